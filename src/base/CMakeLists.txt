@@ -1,0 +1,1 @@
+jwarp_layer(base Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,31 @@
+// The operating system's threads, locks and clock.
+#pragma once
+
+#include "base/error.h"
+
+#include <pthread.h>
+#include <stdint.h>
+
+typedef pthread_mutex_t OsMutex;
+typedef pthread_cond_t OsCondition;
+typedef pthread_t OsThread;
+#define OS_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#define OS_CONDITION_INIT PTHREAD_COND_INITIALIZER
+
+void os_lock(OsMutex *mutex);
+bool os_try_lock(OsMutex *mutex);
+void os_unlock(OsMutex *mutex);
+void os_wait(OsCondition *condition, OsMutex *mutex);
+// Also returns once os_nanos() has reached the deadline.
+void os_wait_until(OsCondition *condition, OsMutex *mutex, int64_t deadline);
+void os_wake_one(OsCondition *condition);
+void os_wake_all(OsCondition *condition);
+
+// The thread gets a stack that is large enough for a compiler.
+bool os_thread_start(OsThread *thread, void *(*run)(void *), void *argument, Error *error);
+void os_thread_join(OsThread thread);
+
+// A monotonic clock.
+int64_t os_nanos(void);
+// The processors that this process may run on.
+int os_processor_count(void);

@@ -1,0 +1,30 @@
+// jwarp's options. One table drives the agent's string, the launcher's flags, --help and the manual.
+#pragma once
+
+#include "device/device.h"
+
+typedef enum {
+    SORT_WHEN_IT_PAYS,
+    SORT_ALWAYS, // IBM's enforce
+    SORT_NEVER   // IBM's disable
+} SortMode;
+
+typedef struct {
+    DeviceChoice device;
+    bool force;
+    bool verbose;
+    SortMode sort;
+    char *report; // a file, with %p already replaced; or NULL
+    char *log;    // a file for the lines of `verbose`; NULL for standard error
+    char *dump;   // a folder for each kernel's SSA and CUDA C; or NULL
+} Options;
+
+// Reads "OPTION,OPTION…" (which may be NULL) on top of what `options` holds; all zeroes are the defaults.
+// The error is one line that names the option and the valid choices.
+bool options_parse(Options *options, const char *text, Error *error);
+
+// Applies IBM's -Dcom.ibm.gpu.* flags. `property` gives a system property's value, valid until its next
+// call, or NULL if it is not set.
+bool options_apply_ibm_flags(Options *options, const char *(*property)(const char *name), Error *error);
+
+void options_free(Options *options);
