@@ -20,6 +20,7 @@ typedef struct {
 } Options;
 
 // Reads "OPTION,OPTION…" (which may be NULL) on top of what `options` holds; all zeroes are the defaults.
+// `\,` is a comma in a value and `\\` a backslash. Paths come back absolute, with %p and %% replaced.
 // The error is one line that names the option and the valid choices.
 bool options_parse(Options *options, const char *text, Error *error);
 
@@ -28,3 +29,18 @@ bool options_parse(Options *options, const char *text, Error *error);
 bool options_apply_ibm_flags(Options *options, const char *(*property)(const char *name), Error *error);
 
 void options_free(Options *options);
+
+typedef struct OptionSpec OptionSpec;
+struct OptionSpec {
+    const char *name;
+    const char *value; // what follows `=`, as the manual shows it; NULL for a switch
+    const char *help;
+    bool (*set)(Options *options, const char *value, const OptionSpec *spec, Error *error);
+};
+
+// Ends with a row whose name is NULL.
+extern const OptionSpec option_table[];
+
+// Checks one option and appends it to an agent string. `value` is NULL for a switch. A relative path is
+// anchored at the working folder, so that it names the same file in every process that gets the string.
+bool options_append(Buffer *text, const char *name, const char *value, Error *error);

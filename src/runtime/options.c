@@ -1,0 +1,226 @@
+// The table of options, the syntax of the agent's string, and IBM's system properties.
+#include "runtime/options.h"
+
+#include "base/os_exec.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reject_value(const OptionSpec *spec, const char *value, Error *error) {
+    return fail(error, "bad value '%s' for the option %s; the choices are %s", value, spec->name,
+                spec->value);
+}
+
+// The position of `word` among `count` names, or -1.
+static int position_of(const char *word, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(word, names[i]) == 0) return (int)i;
+    return -1;
+}
+
+static bool set_device(Options *options, const char *value, const OptionSpec *spec, Error *error) {
+    static const char *const kinds[] = {
+        [DEVICE_AUTO] = "auto", [DEVICE_CUDA] = "cuda", [DEVICE_EMULATOR] = "emulator", [DEVICE_OFF] = "off"};
+    static const char numbered[] = "cuda:";
+    int kind = position_of(value, kinds, COUNT_OF(kinds));
+    if (kind >= 0) {
+        options->device = (DeviceChoice){.kind = (DeviceKind)kind};
+        return true;
+    }
+    if (strncmp(value, numbered, strlen(numbered)) != 0) return reject_value(spec, value, error);
+    const char *digits = value + strlen(numbered);
+    char *end;
+    long index = strtol(digits, &end, 10);
+    if (!isdigit((unsigned char)*digits) || *end || index > INT_MAX) return reject_value(spec, value, error);
+    options->device = (DeviceChoice){.kind = DEVICE_CUDA, .index = (int)index};
+    return true;
+}
+
+static bool set_sort(Options *options, const char *value, const OptionSpec *spec, Error *error) {
+    static const char *const modes[] = {
+        [SORT_WHEN_IT_PAYS] = "auto", [SORT_ALWAYS] = "always", [SORT_NEVER] = "never"};
+    int mode = position_of(value, modes, COUNT_OF(modes));
+    if (mode < 0) return reject_value(spec, value, error);
+    options->sort = (SortMode)mode;
+    return true;
+}
+
+// Appends what makes `path` absolute: nothing, or the working folder and a slash.
+static bool append_anchor(Buffer *out, const char *path, Error *error) {
+    if (path[0] == '/') return true;
+    if (!os_working_folder(out, error)) return false;
+    buffer_append(out, "/", 1);
+    return true;
+}
+
+static bool set_path(char **field, const char *pattern, Error *error) {
+    Buffer path = {0};
+    bool ok = append_anchor(&path, pattern, error);
+    for (const char *at = pattern; *at; at++) {
+        bool is_code = at[0] == '%' && (at[1] == 'p' || at[1] == '%');
+        if (is_code && *++at == 'p')
+            buffer_printf(&path, "%ld", os_own_process_id());
+        else
+            buffer_append(&path, at, 1);
+    }
+    if (ok && path.failed) ok = fail(error, "out of memory");
+    if (!ok) {
+        buffer_free(&path);
+        return false;
+    }
+    free(*field);
+    *field = path.data;
+    return true;
+}
+
+#define SETTER(name)                                                              \
+    static bool name(Options *options, const char *value __attribute__((unused)), \
+                     const OptionSpec *spec __attribute__((unused)), Error *error __attribute__((unused)))
+
+SETTER(set_force) {
+    options->force = true;
+    return true;
+}
+
+SETTER(set_verbose) {
+    options->verbose = true;
+    return true;
+}
+
+SETTER(set_report) {
+    return set_path(&options->report, value, error);
+}
+
+SETTER(set_log) {
+    options->verbose = true;
+    return set_path(&options->log, value, error);
+}
+
+SETTER(set_dump) {
+    return set_path(&options->dump, value, error);
+}
+
+static const char file_value[] = "FILE", folder_value[] = "DIR";
+
+const OptionSpec option_table[] = {
+    {"device", "auto|cuda|cuda:N|emulator|off",
+     "Where work may run. The default, auto, is a GPU if there is one, and never the emulator", set_device},
+    {"force", NULL, "Offload everything that can be, whatever its size, and wait for the device", set_force},
+    {"sort", "auto|always|never",
+     "Sort on the device when that pays (the default), at any size, or not at all", set_sort},
+    {"verbose", NULL, "Print a line on standard error for each site and change of decision", set_verbose},
+    {"log", file_value, "Write the lines of verbose to a file instead; implies verbose", set_log},
+    {"report", file_value, "Write each site's counts and reason as JSON at exit", set_report},
+    {"dump", folder_value, "Write each kernel's SSA and CUDA C into a folder", set_dump},
+    {0},
+};
+
+static bool reject_name(const char *name, Error *error) {
+    Buffer choices = {0};
+    for (const OptionSpec *spec = option_table; spec->name; spec++)
+        buffer_printf(&choices, "%s%s%s%s", spec == option_table ? "" : ", ", spec->name,
+                      spec->value ? "=" : "", spec->value ? spec->value : "");
+    fail(error, "unknown option '%s'; the options are %s", name, buffer_text(&choices));
+    buffer_free(&choices);
+    return false;
+}
+
+static const OptionSpec *find_option(const char *name) {
+    for (const OptionSpec *spec = option_table; spec->name; spec++)
+        if (strcmp(spec->name, name) == 0) return spec;
+    return NULL;
+}
+
+static bool set_option(Options *options, const char *name, const char *value, Error *error) {
+    const OptionSpec *spec = find_option(name);
+    if (!spec) return reject_name(name, error);
+    if (!spec->value && value) return fail(error, "the option %s takes no value, but got '%s'", name, value);
+    if (spec->value && !(value && *value))
+        return fail(error, "the option %s needs a value: %s=%s", name, name, spec->value);
+    return spec->set(options, value, spec, error);
+}
+
+static bool needs_escape(char letter) {
+    return letter == ',' || letter == '\\';
+}
+
+// Moves the text up to the next unescaped comma into `item`, and returns what follows that comma.
+static const char *take_item(const char *text, Buffer *item) {
+    for (; *text && *text != ','; text++) {
+        if (text[0] == '\\' && needs_escape(text[1])) text++;
+        buffer_append(item, text, 1);
+    }
+    return *text ? text + 1 : text;
+}
+
+static bool set_item(Options *options, Buffer *item, Error *error) {
+    if (item->failed) return fail(error, "out of memory");
+    if (item->size == 0) return true; // Scripts that join options leave stray commas.
+    char *value = strchr(item->data, '=');
+    if (value) *value++ = '\0';
+    return set_option(options, item->data, value, error);
+}
+
+bool options_parse(Options *options, const char *text, Error *error) {
+    bool ok = true;
+    while (ok && text && *text) {
+        Buffer item = {0};
+        text = take_item(text, &item);
+        ok = set_item(options, &item, error);
+        buffer_free(&item);
+    }
+    return ok;
+}
+
+// `is_literal` also hides percent signs from set_path.
+static void append_escaped(Buffer *text, const char *value, bool is_literal) {
+    for (; *value; value++) {
+        if (needs_escape(*value)) buffer_append(text, "\\", 1);
+        if (is_literal && *value == '%') buffer_append(text, "%", 1);
+        buffer_append(text, value, 1);
+    }
+}
+
+bool options_append(Buffer *text, const char *name, const char *value, Error *error) {
+    Options trial = {0};
+    bool ok = set_option(&trial, name, value, error);
+    options_free(&trial);
+    if (!ok) return false;
+
+    buffer_printf(text, "%s%s%s", text->size ? "," : "", name, value ? "=" : "");
+    if (value) {
+        const char *form = find_option(name)->value;
+        Buffer anchor = {0};
+        if (form == file_value || form == folder_value) ok = append_anchor(&anchor, value, error);
+        append_escaped(text, buffer_text(&anchor), true);
+        append_escaped(text, value, false);
+        text->failed |= anchor.failed;
+        buffer_free(&anchor);
+    }
+    return ok && (!text->failed || fail(error, "out of memory"));
+}
+
+// Any other value names something that jwarp does not govern. It must not stop a program that ran before.
+static bool covers_sorting(const char *value) {
+    return value && (!*value || strcasecmp(value, "all") == 0 || strcasecmp(value, "sort") == 0);
+}
+
+bool options_apply_ibm_flags(Options *options, const char *(*property)(const char *name), Error *error) {
+    (void)error;
+    // com.ibm.gpu.enable asks for what is the default here.
+    if (covers_sorting(property("com.ibm.gpu.enforce")) && options->sort != SORT_NEVER)
+        options->sort = SORT_ALWAYS;
+    if (covers_sorting(property("com.ibm.gpu.disable"))) options->sort = SORT_NEVER;
+    const char *verbose = property("com.ibm.gpu.verbose");
+    if (verbose && strcasecmp(verbose, "false") != 0) options->verbose = true;
+    return true;
+}
+
+void options_free(Options *options) {
+    free(options->report);
+    free(options->log);
+    free(options->dump);
+    *options = (Options){0};
+}
