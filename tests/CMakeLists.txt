@@ -1,0 +1,22 @@
+# The target unit_tests builds each unit/NAME_test.c into unit/NAME_test of the build folder. That is beside
+# bin/, so a test finds lib/ the way the launcher does. `make` alone leaves them out, and needs no cmocka.
+set(layers "")
+foreach(layer classfile runtime compiler device base)
+  if(TARGET jwarp_${layer})
+    list(APPEND layers jwarp_${layer})
+  endif()
+endforeach()
+
+add_custom_target(unit_tests)
+file(GLOB sources CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/unit)
+  target_link_libraries(${name} PRIVATE ${layers} cmocka mpfr m)
+  add_dependencies(unit_tests ${name})
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tools/CMakeLists.txt)
+  add_subdirectory(tools)
+endif()
