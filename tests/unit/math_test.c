@@ -27,7 +27,7 @@ static double from_bits(uint64_t bits) {
     return x;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+// What CUDA provides.
 #define __device__
 #define __noinline__
 #define __double_as_longlong(x) ((long long)bits_of(x))
@@ -35,7 +35,6 @@ static double from_bits(uint64_t bits) {
 #define __double2loint(x) ((int)bits_of(x))
 #define __hiloint2double(high, low) from_bits((uint64_t)(uint32_t)(high) << 32 | (uint32_t)(low))
 #define __umul64hi(a, b) ((uint64_t)((__uint128_t)(a) * (b) >> 64))
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 
 #include "../../src/compiler/prelude/math_inverse_trig.cuh"
 #include "../../src/compiler/prelude/math_pow.cuh"
@@ -46,7 +45,7 @@ static double from_bits(uint64_t bits) {
 #define LOG_2 0x1.62e42fefa39efp-1
 
 enum {
-    SAMPLES = 6000,
+    SAMPLES = 20000,
     PRECISION = 128,
     RUN_LENGTH = 12
 };
@@ -168,26 +167,32 @@ struct function {
 #define BINARY(name, bound, first, second) \
     { #name, bound, first, NULL, NULL, second, jw_##name, mpfr_##name }
 
-static struct function functions[] = {
-    UNARY(sin, 0.9, trig_input),
-    UNARY(cos, 0.9, trig_input),
-    UNARY(tan, 0.99, trig_input),
-    UNARY(asin, 0.9, asin_input),
-    UNARY(acos, 0.9, asin_input),
-    UNARY(atan, 0.9, atan_input),
-    UNARY(exp, 0.9, exp_input),
-    UNARY(expm1, 0.9, exp_input),
-    UNARY(sinh, 0.9, exp_input),
-    UNARY(cosh, 0.9, exp_input),
-    UNARY(tanh, 0.9, exp_input),
-    UNARY(log, 0.9, log_input),
-    UNARY(log10, 0.9, log_input),
-    UNARY(log1p, 0.9, log1p_input),
-    UNARY(cbrt, 0.9, any_double),
-    BINARY(atan2, 0.9, any_double, similar_size),
-    BINARY(pow, 0.9, pow_base, pow_exponent),
-    BINARY(hypot, 0.9, any_double, similar_size),
+static const struct function functions[] = {
+    UNARY(sin, 0.8, trig_input),
+    UNARY(cos, 0.8, trig_input),
+    UNARY(tan, 0.95, trig_input),
+    UNARY(asin, 0.7, asin_input),
+    UNARY(acos, 0.7, asin_input),
+    UNARY(atan, 0.8, atan_input),
+    UNARY(exp, 0.8, exp_input),
+    UNARY(expm1, 0.56, exp_input),
+    UNARY(sinh, 0.56, exp_input),
+    UNARY(cosh, 0.56, exp_input),
+    UNARY(tanh, 0.52, exp_input),
+    UNARY(log, 0.52, log_input),
+    UNARY(log10, 0.52, log_input),
+    UNARY(log1p, 0.52, log1p_input),
+    UNARY(cbrt, 0.51, any_double),
+    BINARY(atan2, 0.8, any_double, similar_size),
+    BINARY(pow, 0.8, pow_base, pow_exponent),
+    BINARY(hypot, 0.85, any_double, similar_size),
 };
+
+static const struct function *named(const char *name) {
+    const struct function *function = functions;
+    while (strcmp(function->name, name) != 0) function++;
+    return function;
+}
 
 struct point {
     double at[2];
@@ -298,7 +303,11 @@ static void angles_nearest_to_whole_quadrants_keep_their_precision(void **state)
         double significand = 1;
         while (significand < 0x1p53) {
             struct point point = {{ldexp(significand, exponent), 0}};
-            for (int i = 0; i < 3 && significand > 0x1p44; i++) check_error(&functions[i], point);
+            if (significand > 0x1p44) {
+                check_error(named("sin"), point);
+                check_error(named("cos"), point);
+                check_error(named("tan"), point);
+            }
             mpfr_frac(rest, rest, MPFR_RNDN);
             mpfr_ui_div(rest, 1, rest, MPFR_RNDN);
             double next = fma(floor(mpfr_get_d(rest, MPFR_RNDZ)), significand, previous);
@@ -311,20 +320,6 @@ static void angles_nearest_to_whole_quadrants_keep_their_precision(void **state)
 static struct point moved(struct point point, int axis, int64_t ulps) {
     point.at[axis] = from_bits(bits_of(point.at[axis]) + (uint64_t)ulps);
     return point;
-}
-
-// Where a function is flat, a short run shows a single value. This finds the next place where it changes.
-static struct point next_step(const struct function *function, struct point point, int axis) {
-    double start = evaluate(function, point);
-    int64_t same = 0;
-    int64_t different = 1;
-    while (different < INT64_C(1) << 54 && evaluate(function, moved(point, axis, different)) == start)
-        different *= 2;
-    while (different - same > 1) {
-        int64_t middle = same + (different - same) / 2;
-        *(evaluate(function, moved(point, axis, middle)) == start ? &same : &different) = middle;
-    }
-    return moved(point, axis, different);
 }
 
 static void check_direction(const struct function *function, struct point from, struct point to, bool rises) {
@@ -361,6 +356,20 @@ static void check_run(const struct function *function, struct point centre, int 
     }
 }
 
+// Where a function is flat, a short run shows a single value. This checks the next place where it changes.
+static void check_next_step(const struct function *function, struct point point, int axis) {
+    double start = evaluate(function, point);
+    int64_t same = 0;
+    int64_t different = 1;
+    while (different < INT64_C(1) << 54 && evaluate(function, moved(point, axis, different)) == start)
+        different *= 2;
+    while (different - same > 1) {
+        int64_t middle = same + (different - same) / 2;
+        *(evaluate(function, moved(point, axis, middle)) == start ? &same : &different) = middle;
+    }
+    check_run(function, moved(point, axis, different), axis);
+}
+
 static void results_are_semi_monotonic(void **state) {
     (void)state;
     for (const struct function *function = functions; function < functions + COUNT(functions); function++) {
@@ -371,7 +380,27 @@ static void results_are_semi_monotonic(void **state) {
             // Beyond this, neighbouring angles are too far apart to have anything in common.
             if (function->input == trig_input && fabs(point.at[0]) > 0x1p44) continue;
             check_run(function, point, axis);
-            check_run(function, next_step(function, point, axis), axis);
+            check_next_step(function, point, axis);
+        }
+    }
+}
+
+// Where one argument barely counts, its next value changes the result by less than a pair of doubles
+// resolves.
+static void barely_felt_arguments_are_semi_monotonic(void **state) {
+    (void)state;
+    random_state = 5;
+    for (long i = 0; i < samples; i++) {
+        double large = random_sign(random_size(-2, 2));
+        struct point steep = {{large, random_sign(large * random_size(-56, -51))}};
+        struct point level = {{steep.at[1], large}};
+        struct point thin = {{large, large * random_size(-29, -24)}};
+        struct point root = {{random_size(-1000, 1000), random_sign(random_size(-60, -4))}};
+        for (int axis = 0; axis < 2; axis++) {
+            check_next_step(named("atan2"), steep, axis);
+            check_next_step(named("atan2"), level, axis);
+            check_next_step(named("hypot"), thin, axis);
+            check_next_step(named("pow"), root, axis);
         }
     }
 }
@@ -455,7 +484,10 @@ static void representable_results_are_exact(void **state) {
     (void)state;
     random_state = 4;
     double power_of_ten = 1;
-    for (int n = 0; n <= 22; n++, power_of_ten *= 10) assert_same(jw_log10(power_of_ten), n);
+    for (int n = 0; n <= 22; n++) {
+        assert_same(jw_log10(power_of_ten), n);
+        power_of_ten *= 10;
+    }
     for (int n = -1074; n <= 1023; n++) assert_same(jw_pow(2, n), ldexp(1, n));
     for (long i = 0; i < samples; i++) {
         double x = any_double();
@@ -485,6 +517,7 @@ int main(void) {
         cmocka_unit_test(edge_values_agree_with_mpfr),
         cmocka_unit_test(angles_nearest_to_whole_quadrants_keep_their_precision),
         cmocka_unit_test(results_are_semi_monotonic),
+        cmocka_unit_test(barely_felt_arguments_are_semi_monotonic),
         cmocka_unit_test(pow_is_monotonic_across_the_seams_of_exp),
         cmocka_unit_test(sincos_has_the_bits_of_sin_and_cos),
         cmocka_unit_test(special_cases_follow_the_specification),

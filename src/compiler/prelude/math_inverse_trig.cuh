@@ -22,7 +22,8 @@ static __device__ const double jw_atan_coefficients[] = {
 static __device__ inline double jw_add_octants(double octants, double factor, struct jw_pair angle) {
     double base = octants * 0x1.921fb54442d18p-1; // exact: the constant ends in three zeros
     struct jw_pair sum = jw_ordered_fma(factor, angle.head, base);
-    return sum.head + fma(factor, angle.tail, fma(octants, 0x1.1a62633145c07p-55, sum.tail));
+    // Summing the parts of a tiny angle before the constant joins them makes each rounding monotonic.
+    return sum.head + fma(octants, 0x1.1a62633145c07p-55, fma(factor, angle.tail, sum.tail));
 }
 
 // asin |x| if |x| < 1/2, and otherwise acos |x| / 2, which is asin sqrt((1 - |x|) / 2).
