@@ -28,3 +28,4 @@ foreach(part src/base src/device src/compiler src/runtime src/agent src/cli test
     add_subdirectory(${part})
   endif()
 endforeach()
+include(cmake/jars.cmake)

@@ -8,6 +8,7 @@ foreach(layer classfile runtime compiler device base)
 endforeach()
 
 add_custom_target(unit_tests)
+set(names "")
 file(GLOB sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
@@ -15,7 +16,10 @@ foreach(source IN LISTS sources)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/unit)
   target_link_libraries(${name} PRIVATE ${layers} cmocka mpfr m)
   add_dependencies(unit_tests ${name})
+  string(APPEND names "${name}\n")
 endforeach()
+# The harness runs these, and not what an earlier build left behind.
+file(WRITE ${CMAKE_BINARY_DIR}/unit/tests.txt "${names}")
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tools/CMakeLists.txt)
   add_subdirectory(tools)

@@ -1,0 +1,34 @@
+# The target `jars`: the Java that tests, measures and shows jwarp, as jars/NAME.jar in the build folder.
+find_package(Java 17 REQUIRED COMPONENTS Development)
+add_custom_target(jars)
+
+# jwarp_jar(NAME FOLDER… [RESOURCES FILE…]): every Java file in the folders. Resources lie at the jar's root.
+function(jwarp_jar name)
+  cmake_parse_arguments(PARSE_ARGV 1 jar "" "" RESOURCES)
+  list(TRANSFORM jar_UNPARSED_ARGUMENTS APPEND /*.java OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(classes ${CMAKE_BINARY_DIR}/jars/${name}.classes)
+  set(jar ${CMAKE_BINARY_DIR}/jars/${name}.jar)
+  set(copy_resources "")
+  if(jar_RESOURCES)
+    set(copy_resources COMMAND ${CMAKE_COMMAND} -E copy ${jar_RESOURCES} ${classes})
+  endif()
+  add_custom_command(
+    OUTPUT ${jar}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
+    COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -Xlint:all -Werror -d ${classes} ${sources}
+    ${copy_resources}
+    COMMAND ${Java_JAR_EXECUTABLE} --create --file ${jar} -C ${classes} .
+    DEPENDS ${sources} ${jar_RESOURCES}
+    WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+    VERBATIM)
+  add_custom_target(${name}_jar DEPENDS ${jar})
+  add_dependencies(jars ${name}_jar)
+endfunction()
+
+jwarp_jar(tools tests/support tests/harness tests/e2e bench examples/demo
+          RESOURCES docs/options.md tests/semantics/not-yet-offloaded.txt)
+jwarp_jar(programs tests/programs)
+jwarp_jar(semantics tests/semantics)
+jwarp_jar(workloads bench/workloads)
+jwarp_jar(examples examples)

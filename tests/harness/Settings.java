@@ -1,0 +1,28 @@
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The environment variables that steer a test run. */
+final class Settings {
+    /** A value of the option device. */
+    static final String DEVICE = variable("JWARP_TEST_DEVICE", "emulator");
+    /** How many tests run at once. */
+    static final int JOBS = Integer.parseInt(variable("JWARP_TEST_JOBS", "" + Math.min(8, Runtime.getRuntime().availableProcessors())));
+    /** The folder with the unit tests' binaries. */
+    static final Path UNIT_TESTS = Path.of(variable("JWARP_UNIT_TESTS", Build.FOLDER + "/unit")).toAbsolutePath();
+
+    private Settings() {}
+
+    /** Home folders, separated by colons. */
+    static List<Jdk> jdks() throws IOException {
+        List<Jdk> jdks = new ArrayList<>();
+        for (String home : variable("JWARP_TEST_JDKS", System.getProperty("java.home")).split(":")) jdks.add(Jdk.at(Path.of(home)));
+        return jdks;
+    }
+
+    private static String variable(String name, String otherwise) {
+        String value = System.getenv(name);
+        return value == null || value.isEmpty() ? otherwise : value;
+    }
+}
