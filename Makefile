@@ -1,0 +1,52 @@
+# The front door to CMake, the tests and the benchmarks.
+#   make                        build/bin/jwarp and build/lib/libjwarp.so
+#   make demo                   an ordinary program, with and without jwarp
+#   make test [FILTER=REGEX]    all tests, or those whose name matches
+#   make bench [ARGS=…]         the workloads, with and without jwarp; ARGS=--help says more
+#   make lint, make format      check, or apply, the code's style
+#   make pack                   the tests and benchmarks, for a GPU host that has no Java
+# BUILD is the build folder. JDK is the one that demo, bench and pack use.
+BUILD ?= build
+JDK ?= $(shell scripts/list-jdks | tail -n 1)
+JWARP_TEST_JDKS ?= $$(scripts/list-jdks | paste -s -d :)
+
+# Paths with non-ASCII letters need a UTF-8 locale.
+JAVA = LC_ALL=C.UTF-8 "$(JDK)/bin/java" -cp "$(BUILD)/jars/tools.jar"
+
+.PHONY: all demo test bench lint format pack clean needs-build needs-test needs-lint needs-pack
+.NOTPARALLEL:
+.SILENT:
+
+all:
+	scripts/build "$(BUILD)" all
+
+demo: needs-build
+	scripts/build "$(BUILD)" all jars
+	$(JAVA) Demo
+
+test: needs-test
+	scripts/build "$(BUILD)" all jars
+	scripts/build --sanitize "$(BUILD)/sanitize" unit_tests
+	JWARP_TEST_JDKS="$(JWARP_TEST_JDKS)" JWARP_UNIT_TESTS="$(BUILD)/sanitize/unit" $(JAVA) Harness '$(FILTER)'
+
+bench: needs-build
+	scripts/build "$(BUILD)" all jars
+	$(JAVA) Bench $(ARGS)
+
+# The build is part of it: gcc and javac treat their warnings as errors.
+lint: needs-lint
+	scripts/build "$(BUILD)" all jars unit_tests
+	scripts/lint "$(BUILD)"
+
+format: needs-lint
+	scripts/lint --format
+
+pack: needs-pack
+	scripts/build "$(BUILD)" all jars unit_tests
+	scripts/pack "$(BUILD)" "$(JDK)"
+
+clean:
+	rm -rf "$(BUILD)" pack
+
+needs-build needs-test needs-lint needs-pack:
+	scripts/install-dependencies $(@:needs-%=%)
