@@ -1,24 +1,34 @@
 #include "base/os_file.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-bool os_read_file(const char *path, Buffer *contents, Error *error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) return fail(error, "cannot read %s: %s", path, strerror(errno));
+bool os_read_to_end(int descriptor, Buffer *contents) {
     char block[4096];
-    for (size_t count; (count = fread(block, 1, sizeof block, file)) > 0;)
-        buffer_append(contents, block, count);
-    int cause = ferror(file) ? errno : contents->failed ? ENOMEM : 0;
-    fclose(file);
-    return !cause || fail(error, "cannot read %s: %s", path, strerror(cause));
+    ssize_t count;
+    while ((count = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0)
+        buffer_append(contents, block, (size_t)count);
+    if (contents->failed) errno = ENOMEM;
+    return count == 0 && !contents->failed;
+}
+
+bool os_read_file(const char *path, Buffer *contents, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool complete = (descriptor >= 0 && os_read_to_end(descriptor, contents)) ||
+                    fail(error, "cannot read %s: %s", path, strerror(errno));
+    if (descriptor >= 0) close(descriptor);
+    return complete;
 }
 
 bool os_write_file(const char *path, const void *bytes, size_t size, Error *error) {
@@ -44,4 +54,115 @@ bool os_install_folder(Buffer *path, Error *error) {
         return fail(error, "cannot find jwarp's own folder: %s", strerror(errno));
     buffer_printf(path, "%s", dirname(dirname(real)));
     return !path->failed || fail(error, "out of memory");
+}
+
+static OsFileInfo describe(const struct stat *status) {
+    bool is_own = status->st_uid == geteuid();
+    return (OsFileInfo){.size = (uint64_t)status->st_size,
+                        .modified = (int64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec,
+                        .is_own = is_own,
+                        .is_private = is_own && !(status->st_mode & (S_IWGRP | S_IWOTH))};
+}
+
+bool os_file_info(const char *path, OsFileInfo *info) {
+    struct stat status;
+    if (stat(path, &status) != 0) return false;
+    *info = describe(&status);
+    return true;
+}
+
+bool os_path_is_absolute(const char *path) {
+    return path[0] == '/';
+}
+
+bool os_real_path(const char *path, Buffer *real) {
+    char resolved[PATH_MAX];
+    if (!realpath(path, resolved)) return false;
+    buffer_printf(real, "%s", resolved);
+    return !real->failed;
+}
+
+void os_path_to_parent(Buffer *path) {
+    const char *slash = strrchr(buffer_text(path), '/');
+    if (!path->data) return;
+    path->size = slash ? (size_t)(slash - path->data) : 0;
+    path->data[path->size] = '\0';
+}
+
+bool os_visit_folder(const char *folder, const char *prefix, OsPathVisitor *visit, void *context) {
+    struct dirent **entries = NULL;
+    bool stopped = false;
+    for (int i = scandir(folder, &entries, NULL, versionsort) - 1; i >= 0; i--) {
+        const char *name = entries[i]->d_name;
+        bool wanted =
+            !strncmp(name, prefix, strlen(prefix)) && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+        char path[PATH_MAX];
+        if (wanted && !stopped && snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path)
+            stopped = visit(path, context);
+        free(entries[i]);
+    }
+    free(entries);
+    return stopped;
+}
+
+bool os_make_private_folder(const char *path) {
+    char partial[PATH_MAX];
+    if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial) return false;
+    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(partial, S_IRWXU);
+        *slash = '/';
+    }
+    OsFileInfo info;
+    return os_file_info(partial, &info) && info.is_private;
+}
+
+bool os_make_temporary_folder(Buffer *path, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !os_path_is_absolute(parent)) parent = "/tmp";
+    size_t start = path->size;
+    buffer_printf(path, "%s/jwarp-XXXXXX", parent);
+    if (path->failed) return fail(error, "out of memory");
+    return mkdtemp(path->data + start) ||
+           fail(error, "cannot make a folder in %s: %s; set TMPDIR to a writable folder", parent,
+                strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
+    (void)status, (void)kind, (void)position;
+    remove(path);
+    return 0;
+}
+
+void os_remove(const char *path) {
+    enum {
+        MAX_OPEN_FOLDERS = 8
+    };
+    nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool os_read_private_file(const char *path, Buffer *contents) {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0) return false;
+    struct stat status;
+    bool complete = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+                    describe(&status).is_private && os_read_to_end(descriptor, contents);
+    close(descriptor);
+    return complete;
+}
+
+bool os_replace_private_file(const char *path, const void *bytes, size_t size) {
+    char draft[PATH_MAX];
+    if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= (int)sizeof draft) return false;
+    int descriptor = mkostemp(draft, O_CLOEXEC);
+    if (descriptor < 0) return false;
+    bool written = write(descriptor, bytes, size) == (ssize_t)size;
+    if (close(descriptor) == 0 && written && rename(draft, path) == 0) return true;
+    unlink(draft);
+    return false;
+}
+
+void os_touch(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW);
 }

@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     // Aligned to 256 bytes and not initialised.
     bool (*allocate)(Device *, size_t size, DeviceAddress *address, Error *);
+    // This, release_pinned, close_queue and unload take 0 or NULL, and let queued work finish first.
     void (*release)(Device *, DeviceAddress address);
     // Host memory that the device copies from and to at full speed.
     bool (*allocate_pinned)(Device *, size_t size, void **memory, Error *);
@@ -93,6 +94,7 @@ typedef struct {
     bool (*find_kernel)(Device *, DeviceModule *module, const char *name, DeviceKernel *kernel, Error *);
     void (*unload)(Device *, DeviceModule *module);
 
+    // After all else has been released.
     void (*close)(Device *);
 } DeviceOps;
 

@@ -1,0 +1,41 @@
+// Shared libraries through the system's dynamic loader.
+#include "base/os_library.h"
+
+#include "base/os_file.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+OsLibrary *os_library_open(const char *path, Error *error) {
+    // Binding lazily would turn a missing symbol into an exit of the process.
+    OsLibrary *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) fail(error, "%s", dlerror());
+    return library;
+}
+
+void os_library_close(OsLibrary *library) {
+    dlclose(library);
+}
+
+void *os_library_symbol(OsLibrary *library, const char *name) {
+    return dlsym(library, name);
+}
+
+static const char *file_of(OsLibrary *library) {
+    struct link_map *map;
+    return dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0 ? map->l_name : "";
+}
+
+bool os_library_path(OsLibrary *library, Buffer *path) {
+    return os_real_path(file_of(library), path);
+}
+
+bool os_library_bind(OsLibrary *library, const char *const *names, void *functions, Error *error) {
+    for (size_t i = 0; names[i]; i++) {
+        void *function = os_library_symbol(library, names[i]);
+        if (!function) return fail(error, "%s lacks the function %s", file_of(library), names[i]);
+        memcpy((char *)functions + i * sizeof function, (const void *)&function, sizeof function);
+    }
+    return true;
+}

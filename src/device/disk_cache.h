@@ -1,0 +1,20 @@
+// Compiled kernels on disk, in jwarp/kernels under XDG_CACHE_HOME or ~/.cache. The cache only ever saves
+// time: whatever is wrong with it makes a miss, never an error.
+#pragma once
+
+#include "device/device.h"
+
+enum {
+    DISK_CACHE_LIMIT = 64 << 20 // bytes; beyond it the entries that were used longest ago go
+};
+
+typedef struct {
+    uint64_t high, low;
+} DiskCacheKey;
+
+// `recipe` holds all else that shapes the binary, such as the compiler's version, its options and the
+// architecture. It ends with NULL.
+DiskCacheKey disk_cache_key(const KernelSource *source, const char *const *recipe);
+// Fills the empty buffer `binary`, which a miss leaves empty.
+bool disk_cache_load(DiskCacheKey key, Buffer *binary);
+void disk_cache_store(DiskCacheKey key, const Buffer *binary);

@@ -1,0 +1,323 @@
+// The emulator's memory and queues. It is as strict as the contract allows, so that mistakes show without a
+// GPU: queued work runs as late as it may, and every range must lie inside an allocation of the right kind.
+#include "device/emulator.h"
+
+#include "base/os_process.h"
+#include "base/os_thread.h"
+#include "device/contract.h"
+#include "device/emulator_compiler.h"
+#include "device/emulator_grid.h"
+#include "device/emulator_sort.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_BLOCK_THREADS = 1024
+};
+
+typedef enum {
+    DEVICE_MEMORY,
+    PINNED_MEMORY
+} MemoryKind;
+
+typedef struct Allocation {
+    struct Allocation *next;
+    MemoryKind kind;
+    void *start;
+    size_t size;
+} Allocation;
+
+typedef struct {
+    bool failed;
+    Error error; // for `wait` to report
+} Queue;
+
+typedef struct Work {
+    struct Work *next;
+    Queue *queue;
+    enum {
+        WORK_COPY,
+        WORK_CLEAR,
+        WORK_LAUNCH,
+        WORK_SORT
+    } kind;
+    union {
+        struct {
+            void *to;
+            const void *from;
+            size_t size;
+        } bytes;
+        DeviceLaunch launch;
+        DeviceSort sort;
+    };
+} Work;
+
+typedef struct {
+    Device device;
+    HostCompiler compiler;
+    OsMutex lock; // guards the rest, and is held while work runs
+    Allocation *allocations;
+    size_t allocated;
+    Work *pending; // of all queues, oldest first
+} Emulator;
+
+static Emulator *emulator_of(Device *device) {
+    return (Emulator *)device;
+}
+
+static void *pointer_to(DeviceAddress address) {
+    return (void *)(uintptr_t)address;
+}
+
+static void run(const Emulator *emulator, const Work *work) {
+    Error error;
+    switch (work->kind) {
+    case WORK_COPY: memcpy(work->bytes.to, work->bytes.from, work->bytes.size); break;
+    case WORK_CLEAR: memset(work->bytes.to, 0, work->bytes.size); break;
+    case WORK_LAUNCH:
+        if (!emulator_run_grid(&work->launch, emulator->device.info.processors, &error))
+            *work->queue = (Queue){.failed = true, .error = error};
+        break;
+    case WORK_SORT:
+        emulator_sort(work->sort.type, work->sort.count, pointer_to(work->sort.keys),
+                      pointer_to(work->sort.scratch));
+        break;
+    }
+}
+
+// Runs the work of one queue, or of all if `queue` is NULL.
+static void run_pending(Emulator *emulator, const Queue *queue) {
+    os_lock(&emulator->lock);
+    for (Work **link = &emulator->pending; *link;) {
+        Work *work = *link;
+        if (queue && work->queue != queue) {
+            link = &work->next;
+            continue;
+        }
+        *link = work->next;
+        run(emulator, work);
+        if (work->kind == WORK_LAUNCH) free((void *)work->launch.argument);
+        free(work);
+    }
+    os_unlock(&emulator->lock);
+}
+
+static bool enqueue(Device *device, DeviceQueue *queue, Work work, Error *error) {
+    Emulator *emulator = emulator_of(device);
+    Work *queued = malloc(sizeof *queued);
+    if (!queued) return fail(error, "out of memory");
+    *queued = work;
+    queued->queue = (Queue *)queue;
+    os_lock(&emulator->lock);
+    Work **link = &emulator->pending;
+    while (*link) link = &(*link)->next;
+    *link = queued;
+    os_unlock(&emulator->lock);
+    return true;
+}
+
+static void *allocate_memory(Device *device, MemoryKind kind, size_t size, Error *error) {
+    Emulator *emulator = emulator_of(device);
+    Allocation *allocation = malloc(sizeof *allocation);
+    void *start = NULL;
+    os_lock(&emulator->lock);
+    if (allocation && size <= device->info.memory - emulator->allocated)
+        start = aligned_alloc(DEVICE_ALIGNMENT, align_for_device(MAX(size, 1)));
+    if (start) {
+        *allocation = (Allocation){emulator->allocations, kind, start, size};
+        emulator->allocations = allocation;
+        emulator->allocated += size;
+    }
+    os_unlock(&emulator->lock);
+    if (start) return memset(start, EMULATOR_POISON, size);
+    free(allocation);
+    fail(error, "cannot allocate %zu bytes: out of memory", size);
+    return NULL;
+}
+
+static void release_memory(Device *device, void *start) {
+    Emulator *emulator = emulator_of(device);
+    run_pending(emulator, NULL);
+    os_lock(&emulator->lock);
+    Allocation **link = &emulator->allocations;
+    while (*link && (*link)->start != start) link = &(*link)->next;
+    Allocation *allocation = *link;
+    if (allocation) {
+        *link = allocation->next;
+        emulator->allocated -= allocation->size;
+        free(start);
+        free(allocation);
+    }
+    os_unlock(&emulator->lock);
+}
+
+static bool check_range(Device *device, MemoryKind kind, const void *start, size_t size, Error *error) {
+    Emulator *emulator = emulator_of(device);
+    bool inside = false;
+    os_lock(&emulator->lock);
+    for (const Allocation *allocation = emulator->allocations; allocation && !inside;
+         allocation = allocation->next) {
+        uintptr_t offset = (uintptr_t)start - (uintptr_t)allocation->start;
+        inside = allocation->kind == kind && offset <= allocation->size && size <= allocation->size - offset;
+    }
+    os_unlock(&emulator->lock);
+    return inside || fail(error, "the %zu bytes at %p are not inside one allocation of %s memory", size,
+                          start, kind == DEVICE_MEMORY ? "device" : "pinned");
+}
+
+static bool allocate(Device *device, size_t size, DeviceAddress *address, Error *error) {
+    *address = (uintptr_t)allocate_memory(device, DEVICE_MEMORY, size, error);
+    return *address != 0;
+}
+
+static void release(Device *device, DeviceAddress address) {
+    release_memory(device, pointer_to(address));
+}
+
+static bool allocate_pinned(Device *device, size_t size, void **memory, Error *error) {
+    *memory = allocate_memory(device, PINNED_MEMORY, size, error);
+    return *memory != NULL;
+}
+
+static bool open_queue(Device *device, DeviceQueue **queue, Error *error) {
+    (void)device;
+    *queue = calloc(1, sizeof(Queue));
+    return *queue || fail(error, "out of memory");
+}
+
+static void close_queue(Device *device, DeviceQueue *queue) {
+    if (queue) run_pending(emulator_of(device), (Queue *)queue);
+    free(queue);
+}
+
+static bool copy(Device *device, DeviceQueue *queue, void *to, MemoryKind to_kind, const void *from,
+                 size_t size, Error *error) {
+    MemoryKind from_kind = to_kind == DEVICE_MEMORY ? PINNED_MEMORY : DEVICE_MEMORY;
+    return !size || (check_range(device, to_kind, to, size, error) &&
+                     check_range(device, from_kind, from, size, error) &&
+                     enqueue(device, queue, (Work){.kind = WORK_COPY, .bytes = {to, from, size}}, error));
+}
+
+static bool upload(Device *device, DeviceQueue *queue, DeviceAddress to, const void *from, size_t size,
+                   Error *error) {
+    return copy(device, queue, pointer_to(to), DEVICE_MEMORY, from, size, error);
+}
+
+static bool download(Device *device, DeviceQueue *queue, void *to, DeviceAddress from, size_t size,
+                     Error *error) {
+    return copy(device, queue, to, PINNED_MEMORY, pointer_to(from), size, error);
+}
+
+static bool clear(Device *device, DeviceQueue *queue, DeviceAddress address, size_t size, Error *error) {
+    Work work = {.kind = WORK_CLEAR, .bytes = {.to = pointer_to(address), .size = size}};
+    return !size || (check_range(device, DEVICE_MEMORY, work.bytes.to, size, error) &&
+                     enqueue(device, queue, work, error));
+}
+
+static bool launch(Device *device, DeviceQueue *queue, const DeviceLaunch *request, Error *error) {
+    if (!check_launch(request, error)) return false;
+    KernelArgument *argument = aligned_alloc(alignof(KernelArgument), sizeof *argument);
+    if (!argument) return fail(error, "out of memory");
+    copy_argument(request, argument);
+    Work work = {.kind = WORK_LAUNCH, .launch = *request};
+    work.launch.argument = argument;
+    if (enqueue(device, queue, work, error)) return true;
+    free(argument);
+    return false;
+}
+
+static bool sort_scratch_size(Device *device, JavaType type, size_t count, size_t *size, Error *error) {
+    (void)device;
+    *size = count * type_size(type);
+    return check_sort(type, count, error);
+}
+
+static bool sort(Device *device, DeviceQueue *queue, const DeviceSort *request, Error *error) {
+    size_t size;
+    if (!sort_scratch_size(device, request->type, request->count, &size, error)) return false;
+    return !size || (check_range(device, DEVICE_MEMORY, pointer_to(request->keys), size, error) &&
+                     check_range(device, DEVICE_MEMORY, pointer_to(request->scratch), size, error) &&
+                     enqueue(device, queue, (Work){.kind = WORK_SORT, .sort = *request}, error));
+}
+
+static bool wait_for(Device *device, DeviceQueue *handle, Error *error) {
+    Queue *queue = (Queue *)handle;
+    run_pending(emulator_of(device), queue);
+    if (!queue->failed) return true;
+    queue->failed = false;
+    *error = queue->error;
+    return false;
+}
+
+static bool build(Device *device, const KernelSource *source, DeviceModule **module, Error *error) {
+    *module = (DeviceModule *)emulator_build(&emulator_of(device)->compiler, source, error);
+    return *module != NULL;
+}
+
+static bool find_kernel(Device *device, DeviceModule *module, const char *name, DeviceKernel *kernel,
+                        Error *error) {
+    (void)device;
+    *kernel = (DeviceKernel){(void *)emulator_find_entry((OsLibrary *)module, name), MAX_BLOCK_THREADS};
+    return kernel->handle || fail(error, "cannot find the kernel %s", name);
+}
+
+static void unload(Device *device, DeviceModule *module) {
+    run_pending(emulator_of(device), NULL);
+    if (module) os_library_close((OsLibrary *)module);
+}
+
+// Memory that was not released is left for a leak checker to find.
+static void close_device(Device *device) {
+    run_pending(emulator_of(device), NULL);
+    host_compiler_free(&emulator_of(device)->compiler);
+    free(device);
+}
+
+static const DeviceOps emulator_ops = {
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_memory,
+    .open_queue = open_queue,
+    .close_queue = close_queue,
+    .upload = upload,
+    .download = download,
+    .clear = clear,
+    .launch = launch,
+    .sort = sort,
+    .wait = wait_for,
+    .sort_scratch_size = sort_scratch_size,
+    .build = build,
+    .find_kernel = find_kernel,
+    .unload = unload,
+    .close = close_device,
+};
+
+bool emulator_may_exist(Error *why_not) {
+    HostCompiler compiler;
+    if (!host_compiler_find(&compiler, why_not)) return false;
+    host_compiler_free(&compiler);
+    return true;
+}
+
+Device *emulator_open(Error *error) {
+    Emulator *emulator = malloc(sizeof *emulator);
+    if (!emulator) {
+        fail(error, "out of memory");
+        return NULL;
+    }
+    // With one thread, a kernel that needs an atomic and lacks it would never go wrong.
+    int threads = MIN(MAX(os_processor_count(), 2), MAX_EMULATOR_THREADS);
+    DeviceInfo info = {.name = "emulator",
+                       .processors = threads,
+                       .threads_per_processor = MAX_BLOCK_THREADS,
+                       .float_lanes = 1,
+                       .double_lanes = 1,
+                       .memory = os_physical_memory() / 2};
+    *emulator = (Emulator){.device = {.ops = &emulator_ops, .info = info}, .lock = OS_MUTEX_INIT};
+    if (host_compiler_find(&emulator->compiler, error)) return &emulator->device;
+    free(emulator);
+    return NULL;
+}

@@ -1,0 +1,11 @@
+// The device that runs kernels on the host.
+#pragma once
+
+#include "device/device.h"
+
+enum {
+    EMULATOR_POISON = 0xA5 // fills new memory, so that a missing copy shows
+};
+
+bool emulator_may_exist(Error *why_not);
+Device *emulator_open(Error *error);

@@ -1,0 +1,29 @@
+// Each launch starts its own threads, which take blocks in turn. The caller only waits: it may be a Java
+// thread, whose stack is small.
+#include "device/emulator_grid.h"
+
+#include "base/os_thread.h"
+#include "device/emulator_compiler.h"
+
+typedef struct {
+    const DeviceLaunch *launch;
+    atomic_uint next_block;
+} Grid;
+
+static void *run_blocks(void *context) {
+    Grid *grid = context;
+    const DeviceLaunch *launch = grid->launch;
+    EmulatorEntry *entry = (EmulatorEntry *)launch->kernel.handle;
+    for (unsigned block; (block = atomic_fetch_add(&grid->next_block, 1)) < launch->blocks;)
+        entry(launch->argument, block, launch->blocks, launch->block_threads);
+    return NULL;
+}
+
+bool emulator_run_grid(const DeviceLaunch *launch, int thread_count, Error *error) {
+    Grid grid = {.launch = launch};
+    OsThread threads[MAX_EMULATOR_THREADS];
+    unsigned wanted = MIN((unsigned)thread_count, launch->blocks), started = 0;
+    while (started < wanted && os_thread_start(&threads[started], run_blocks, &grid, error)) started++;
+    for (unsigned i = 0; i < started; i++) os_thread_join(threads[i]);
+    return started > 0;
+}
