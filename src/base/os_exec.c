@@ -19,12 +19,7 @@ bool os_working_folder(Buffer *path, Error *error) {
     return !path->failed || fail(error, "out of memory");
 }
 
-const char *os_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-bool os_set_variable(const char *name, const char *value, Error *error) {
+bool os_set_environment(const char *name, const char *value, Error *error) {
     return setenv(name, value, 1) == 0 || fail(error, "cannot set %s: %s", name, strerror(errno));
 }
 

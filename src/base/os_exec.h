@@ -1,4 +1,4 @@
-// This process itself: its identity, its environment, and replacing it by another program.
+// This process itself: its identity, and replacing it by another program with a changed environment.
 #pragma once
 
 #include "base/buffer.h"
@@ -6,9 +6,7 @@
 long os_own_process_id(void);
 // Appends the working folder's absolute path.
 bool os_working_folder(Buffer *path, Error *error);
-// NULL if the variable is unset or empty.
-const char *os_variable(const char *name);
-bool os_set_variable(const char *name, const char *value, Error *error);
+bool os_set_environment(const char *name, const char *value, Error *error);
 
 // What shells exit with when they cannot start a command.
 typedef enum {

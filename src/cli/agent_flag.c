@@ -3,6 +3,7 @@
 
 #include "base/os_exec.h"
 #include "base/os_file.h"
+#include "base/os_process.h"
 
 #include <string.h>
 
@@ -10,10 +11,10 @@ static bool add_to_library_path(const char *folder, Error *error) {
     static const char variable[] = "LD_LIBRARY_PATH";
     if (strpbrk(folder, ":;"))
         return fail(error, "the JVM cannot load an agent from %s; move it to a path without '='", folder);
-    const char *before = os_variable(variable);
+    const char *before = os_environment(variable);
     Buffer path = {0};
     buffer_printf(&path, "%s%s%s", folder, before ? ":" : "", before ? before : "");
-    bool ok = path.failed ? fail(error, "out of memory") : os_set_variable(variable, path.data, error);
+    bool ok = path.failed ? fail(error, "out of memory") : os_set_environment(variable, path.data, error);
     buffer_free(&path);
     return ok;
 }

@@ -1,5 +1,6 @@
 // jwarp exec: runs any command so that each JVM which it starts loads the agent.
 #include "base/os_exec.h"
+#include "base/os_process.h"
 #include "cli/agent_flag.h"
 #include "cli/commands.h"
 
@@ -21,10 +22,10 @@ static void append_quoted(Buffer *out, const char *word) {
 
 static bool add_tool_option(const char *flag, Error *error) {
     Buffer value = {0};
-    const char *before = os_variable(variable);
+    const char *before = os_environment(variable);
     if (before) buffer_printf(&value, "%s ", before);
     append_quoted(&value, flag);
-    bool ok = value.failed ? fail(error, "out of memory") : os_set_variable(variable, value.data, error);
+    bool ok = value.failed ? fail(error, "out of memory") : os_set_environment(variable, value.data, error);
     buffer_free(&value);
     return ok;
 }

@@ -1,6 +1,7 @@
 // jwarp java: becomes the JVM, with the agent's flag in front of the user's arguments.
 #include "base/os_exec.h"
 #include "base/os_file.h"
+#include "base/os_process.h"
 #include "cli/agent_flag.h"
 #include "cli/commands.h"
 #include "cli/ibm_jit_flag.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 
 static bool find_java(const char *word, Buffer *java, Error *error) {
-    const char *home = strchr(word, '/') ? NULL : os_variable("JAVA_HOME");
+    const char *home = strchr(word, '/') ? NULL : os_environment("JAVA_HOME");
     if (home) buffer_printf(java, "%s/bin/", home);
     buffer_printf(java, "%s", word);
     if (java->failed) return fail(error, "out of memory");

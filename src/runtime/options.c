@@ -2,6 +2,7 @@
 #include "runtime/options.h"
 
 #include "base/os_exec.h"
+#include "base/os_file.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -49,7 +50,7 @@ static bool set_sort(Options *options, const char *value, const OptionSpec *spec
 
 // Appends what makes `path` absolute: nothing, or the working folder and a slash.
 static bool append_anchor(Buffer *out, const char *path, Error *error) {
-    if (path[0] == '/') return true;
+    if (os_path_is_absolute(path)) return true;
     if (!os_working_folder(out, error)) return false;
     buffer_append(out, "/", 1);
     return true;
