@@ -5,12 +5,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -112,6 +116,19 @@ bool os_run(const char *const *arguments, Buffer *output, Error *error) {
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return true;
     if (WIFSIGNALED(status)) return fail(error, "%s was ended by signal %d", program, WTERMSIG(status));
     return WEXITSTATUS(status) == 0 || fail(error, "%s exited with status %d", program, WEXITSTATUS(status));
+}
+
+// Both settings belong to the thread, not to the process.
+void os_forbid_signal_handlers(void) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_rt_sigaction, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0)
+        prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(steps), steps}, 0L,
+              0L);
 }
 
 uint64_t os_physical_memory(void) {

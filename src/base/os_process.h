@@ -17,4 +17,8 @@ bool os_find_program(const char *name, Buffer *path);
 // so check for what the program should have made.
 bool os_run(const char *const *arguments, Buffer *output, Error *error);
 
+// From now on the calling thread's attempts to change a signal's handler fail. It cannot be undone, so it is
+// for a thread that is made to run one library's code. It does nothing where the system does not allow it.
+void os_forbid_signal_handlers(void);
+
 uint64_t os_physical_memory(void);

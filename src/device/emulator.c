@@ -183,8 +183,9 @@ static bool allocate_pinned(Device *device, size_t size, void **memory, Error *e
 
 static bool open_queue(Device *device, DeviceQueue **queue, Error *error) {
     (void)device;
-    *queue = calloc(1, sizeof(Queue));
-    return *queue || fail(error, "out of memory");
+    Queue *opened = calloc(1, sizeof *opened);
+    *queue = (DeviceQueue *)opened;
+    return opened || fail(error, "out of memory");
 }
 
 static void close_queue(Device *device, DeviceQueue *queue) {

@@ -6,19 +6,18 @@
 #include "device/device.h"
 
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include <cmocka.h>
 
 // For a call that reports through `error`.
-#define MUST(call)                                          \
-    do {                                                    \
-        if (!(call)) fail_msg("%s: %s", #call, error.text); \
-    } while (0)
+#define MUST(call) ((call) ? (void)0 : fail_call(#call, __FILE__, __LINE__))
 
 #define MUST_FAIL(call, words) \
     do {                       \
@@ -32,6 +31,12 @@ static Error error;
 static Buffer scratch_folder;
 static Device *device;
 static DeviceQueue *queue;
+
+static inline _Noreturn void fail_call(const char *call, const char *file, int line) {
+    print_error("%s: %s\n", call, error.text);
+    _fail(file, line);
+    abort(); // cmocka has jumped away, but does not declare that it will
+}
 
 static inline void assert_error(const char *words) {
     if (!strstr(error.text, words)) fail_msg("\"%s\" lacks \"%s\"", error.text, words);
@@ -54,6 +59,48 @@ static inline int remove_scratch_folder(__attribute__((unused)) void **state) {
     os_remove(scratch_folder.data);
     buffer_free(&scratch_folder);
     return 0;
+}
+
+#define IN_SCRATCH_FOLDER(test) \
+    cmocka_unit_test_setup_teardown(test, make_scratch_folder, remove_scratch_folder)
+
+// Writes a file in the scratch folder, and the folders that lead to it.
+static inline void write_scratch_file(const char *name, const char *text) {
+    Buffer folder = {0};
+    buffer_printf(&folder, "%s", scratch_path(name));
+    os_path_to_parent(&folder);
+    assert_true(os_make_private_folder(folder.data));
+    buffer_free(&folder);
+    MUST(os_write_file(scratch_path(name), text, strlen(text), &error));
+}
+
+// What a JVM relies on, and a library in it must leave alone.
+static struct {
+    struct sigaction actions[NSIG];
+    struct rlimit stack;
+} remembered;
+
+static inline void remember_process_settings(void) {
+    for (int number = 1; number < NSIG; number++) sigaction(number, NULL, &remembered.actions[number]);
+    getrlimit(RLIMIT_STACK, &remembered.stack);
+}
+
+// Call it after the tests: cmocka takes the signals of crashes during each, and resets their flags.
+static inline int count_changed_process_settings(void) {
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    int changes = stack.rlim_cur != remembered.stack.rlim_cur;
+    if (changes) print_error("the stack's limit has changed\n");
+    for (int number = 1; number < NSIG; number++) {
+        bool is_crash =
+            number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGBUS || number == SIGSYS;
+        struct sigaction now = {0}, before = remembered.actions[number];
+        sigaction(number, NULL, &now);
+        if (now.sa_handler == before.sa_handler && (is_crash || now.sa_flags == before.sa_flags)) continue;
+        print_error("the action for signal %d has changed\n", number);
+        changes++;
+    }
+    return changes;
 }
 
 static inline bool count_entry(__attribute__((unused)) const char *path, void *count) {

@@ -3,9 +3,6 @@
 
 #include "base/os_thread.h"
 
-#include <signal.h>
-#include <sys/resource.h>
-
 #define KERNEL(name) "extern \"C\" __global__ void " name "(const Argument a)"
 #define INDEX "(blockIdx.x * blockDim.x + threadIdx.x)"
 
@@ -135,8 +132,8 @@ TEST(builds_what_the_generator_writes) {
 static const char *const facts[] = {
     "D(0.1) * D(10) - D(1) == 0 && fma(D(0.1), D(10), D(-1)) == 0x1p-54",
     "F(0.1f) * F(10) - F(1) == 0 && fmaf(F(0.1f), F(10), F(-1)) == 0x1p-26f",
-    "__float_as_int(F(0x1p-126f) * F(0.5f)) == 0x400000 && __double_as_longlong(D(0x1p-1022) / D(0x1p52)) == "
-    "1",
+    "__float_as_int(F(0x1p-126f) * F(0.5f)) == 0x400000",
+    "__double_as_longlong(D(0x1p-1022) / D(0x1p52)) == 1",
     "F(1) / F(3) == 0x1.555556p-2f && D(1) / D(3) == 0x1.5555555555555p-2",
     "sqrt(D(2)) == 0x1.6a09e667f3bcdp0 && sqrtf(F(2)) == 0x1.6a09e6p0f && sizeof sqrt(F(2)) == 4",
     "same(sqrt(D(-0.0)), -0.0) && is_nan(sqrt(D(-1))) && same(fabs(D(-0.0)), 0.0) && fabsf(F(-2)) == 2",
@@ -158,8 +155,8 @@ static const char *const facts[] = {
     "__mulhi(I(-1), I(2)) == -1 && __umulhi(I(-1), I(2)) == 1",
     "__mul64hi(L(-1), L(2)) == -1 && __umul64hi(L(-1), L(-1)) == 0xfffffffffffffffe",
     "__longlong_as_double(L(0x4000000000000000)) == 2 && __int_as_float(I(0x40000000)) == 2",
-    "__float_as_uint(F(-0.0f)) == 0x80000000 && __float_as_uint(__uint_as_float(I(0x7f800001))) == "
-    "0x7f800001",
+    "__float_as_uint(F(-0.0f)) == 0x80000000",
+    "__float_as_uint(__uint_as_float(I(0x7f800001))) == 0x7f800001",
     "__double2hiint(D(-2)) == (int)0xc0000000 && __double2loint(D(0.1)) == (int)0x9999999a",
     "__hiloint2double(I(0x3fb99999), I(0x9999999a)) == 0.1",
 };
@@ -349,36 +346,6 @@ TEST(finishes_queued_work_before_it_frees) {
     device->ops->release_pinned(device, mirror.host);
 }
 
-typedef struct {
-    void (*handlers[NSIG])(int);
-    struct rlimit stack;
-} ProcessSettings;
-
-static ProcessSettings settings_at_start;
-
-static void read_settings(ProcessSettings *settings) {
-    for (int number = 1; number < NSIG; number++) {
-        struct sigaction action = {0};
-        sigaction(number, NULL, &action);
-        settings->handlers[number] = action.sa_handler;
-    }
-    getrlimit(RLIMIT_STACK, &settings->stack);
-}
-
-// cmocka sets handlers of its own around each test, so this runs outside of it.
-static bool settings_are_as_at_start(void) {
-    ProcessSettings now = {0};
-    read_settings(&now);
-    bool same = now.stack.rlim_cur == settings_at_start.stack.rlim_cur;
-    if (!same) print_error("the stack's limit has changed\n");
-    for (int number = 1; number < NSIG; number++) {
-        if (now.handlers[number] == settings_at_start.handlers[number]) continue;
-        print_error("the handler of signal %d has changed\n", number);
-        same = false;
-    }
-    return same;
-}
-
 // Last, since a GPU is of no use to this process afterwards. On the emulator it would be a crash.
 TEST(is_lost_after_a_bad_access) {
     if (!testing_cuda()) skip();
@@ -408,7 +375,7 @@ int main(void) {
         cmocka_unit_test(finishes_queued_work_before_it_frees),
         cmocka_unit_test(is_lost_after_a_bad_access),
     };
-    read_settings(&settings_at_start);
+    remember_process_settings();
     int failures = cmocka_run_group_tests(tests, open_device, close_device);
-    return failures + !settings_are_as_at_start();
+    return failures + count_changed_process_settings();
 }

@@ -1,0 +1,83 @@
+// Finds, loads and starts NVIDIA's driver, and puts its errors into words.
+#include "device/cuda_driver.h"
+
+#include "base/os_file.h"
+#include "device/cuda_search.h"
+
+bool cuda_driver_may_exist(Error *why_not) {
+    static const char *const signs[] = {
+        "/dev/nvidiactl",
+        "/proc/driver/nvidia", // the driver makes its device files only when it is first used
+        "/dev/dxg",            // WSL 2
+        "/dev/nvmap",          // Jetson
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (os_file_exists(signs[i])) return true;
+    return fail(why_not, "there is no NVIDIA GPU, or its driver is not loaded (no /dev/nvidiactl)");
+}
+
+static bool accept_driver(OsLibrary *library, void *context, Error *why_not) {
+    static const char *const names[] = {CUDA_DRIVER_FUNCTIONS(OS_FUNCTION_NAME) NULL};
+    CudaDriver *driver = context;
+    if (!os_library_bind(library, names, driver, why_not))
+        return fail(why_not, "%s; update the NVIDIA driver", why_not->text);
+    int version = 0;
+    if (driver->cuDriverGetVersion(&version) == CUDA_ERROR_STUB_LIBRARY)
+        return fail(why_not, "libcuda.so.1 is only the toolkit's stub; install the NVIDIA driver");
+    driver->cuda_major = version / 1000;
+    return driver->cuda_major >= OLDEST_CUDA_MAJOR ||
+           fail(why_not, "the NVIDIA driver supports only CUDA %d.%d; update it to one for CUDA %d or later",
+                driver->cuda_major, version % 1000 / 10, OLDEST_CUDA_MAJOR);
+}
+
+bool cuda_driver_load(CudaDriver *driver, Error *error) {
+    fail(error, "there is no libcuda.so.1; install the NVIDIA driver");
+    return cuda_search("libcuda.so.1", accept_driver, driver, error);
+}
+
+bool cuda_driver_start(const CudaDriver *driver, int *gpu_count, Error *error) {
+    CUresult result = driver->cuInit(0);
+    if (result == CUDA_SUCCESS) result = driver->cuDeviceGetCount(gpu_count);
+    if (result == CUDA_ERROR_NO_DEVICE || (result == CUDA_SUCCESS && *gpu_count == 0))
+        return fail(error, "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    if (result == CUDA_ERROR_SYSTEM_DRIVER_MISMATCH)
+        return fail(error,
+                    "the NVIDIA driver's library and kernel module differ in version; restart the machine");
+    return cuda_check(driver, result, "start the NVIDIA driver", error) ||
+           fail(error, "%s; check nvidia-smi", error->text);
+}
+
+bool cuda_check(const CudaDriver *driver, CUresult result, const char *action, Error *error) {
+    if (result == CUDA_SUCCESS) return true;
+    const char *name = NULL, *text = NULL;
+    driver->cuGetErrorName(result, &name);
+    driver->cuGetErrorString(result, &text);
+    if (!name || !text) return fail(error, "cannot %s: CUDA error %d", action, result);
+    return fail(error, "cannot %s: %s (%s)", action, text, name);
+}
+
+bool cuda_is_sticky(CUresult result) {
+    static const CUresult sticky[] = {
+        4,   // DEINITIALIZED
+        214, // ECC_UNCORRECTABLE
+        220, // NVLINK_UNCORRECTABLE
+        226, // CONTAINED
+        700, // ILLEGAL_ADDRESS
+        702, // LAUNCH_TIMEOUT
+        709, // CONTEXT_IS_DESTROYED
+        710, // ASSERT
+        714, // HARDWARE_STACK_ERROR
+        715, // ILLEGAL_INSTRUCTION
+        716, // MISALIGNED_ADDRESS
+        717, // INVALID_ADDRESS_SPACE
+        718, // INVALID_PC
+        719, // LAUNCH_FAILED
+        721, // TENSOR_MEMORY_LEAK
+        810, // MPS_CLIENT_TERMINATED
+        911, // EXTERNAL_DEVICE
+        999, // UNKNOWN, as after the machine has slept or the GPU has left the bus
+    };
+    for (size_t i = 0; i < COUNT_OF(sticky); i++)
+        if (result == sticky[i]) return true;
+    return false;
+}

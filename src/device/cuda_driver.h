@@ -1,0 +1,83 @@
+// The part of CUDA's driver API that jwarp uses, declared here so that building needs no toolkit.
+#pragma once
+
+#include "base/os_library.h"
+
+#include <stdint.h>
+
+typedef int CUresult;
+typedef int CUdevice;
+typedef uint64_t CUdeviceptr;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUstream_st *CUstream;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+
+enum {
+    CUDA_SUCCESS = 0,
+    CUDA_ERROR_STUB_LIBRARY = 34,
+    CUDA_ERROR_NO_DEVICE = 100,
+    CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803,
+
+    CU_STREAM_NON_BLOCKING = 1,
+    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+    CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87,
+
+    OLDEST_CUDA_MAJOR = 12
+};
+
+// Where there is a _v2, the plain name is an old function with other parameters.
+// clang-format off
+#define CUDA_DRIVER_FUNCTIONS(X)                                                                            \
+    X(CUresult, cuInit, (unsigned flags))                                                                   \
+    X(CUresult, cuDriverGetVersion, (int *version))                                                         \
+    X(CUresult, cuGetErrorName, (CUresult, const char **name))                                              \
+    X(CUresult, cuGetErrorString, (CUresult, const char **text))                                            \
+    X(CUresult, cuDeviceGetCount, (int *count))                                                             \
+    X(CUresult, cuDeviceGet, (CUdevice *, int index))                                                       \
+    X(CUresult, cuDeviceGetName, (char *name, int size, CUdevice))                                          \
+    X(CUresult, cuDeviceGetAttribute, (int *value, int attribute, CUdevice))                                \
+    X(CUresult, cuDeviceTotalMem_v2, (size_t *size, CUdevice))                                              \
+    X(CUresult, cuDevicePrimaryCtxRetain, (CUcontext *, CUdevice))                                          \
+    X(CUresult, cuDevicePrimaryCtxRelease_v2, (CUdevice))                                                   \
+    X(CUresult, cuCtxPushCurrent_v2, (CUcontext))                                                           \
+    X(CUresult, cuCtxPopCurrent_v2, (CUcontext *))                                                          \
+    X(CUresult, cuCtxSynchronize, (void))                                                                   \
+    X(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t))                                                     \
+    X(CUresult, cuMemFree_v2, (CUdeviceptr))                                                                \
+    X(CUresult, cuMemHostAlloc, (void **, size_t, unsigned flags))                                          \
+    X(CUresult, cuMemFreeHost, (void *))                                                                    \
+    X(CUresult, cuMemcpyHtoDAsync_v2, (CUdeviceptr to, const void *from, size_t, CUstream))                 \
+    X(CUresult, cuMemcpyDtoHAsync_v2, (void *to, CUdeviceptr from, size_t, CUstream))                       \
+    X(CUresult, cuMemsetD8Async, (CUdeviceptr, unsigned char value, size_t, CUstream))                      \
+    X(CUresult, cuStreamCreate, (CUstream *, unsigned flags))                                               \
+    X(CUresult, cuStreamDestroy_v2, (CUstream))                                                             \
+    X(CUresult, cuStreamSynchronize, (CUstream))                                                            \
+    X(CUresult, cuModuleLoadData, (CUmodule *, const void *image))                                          \
+    X(CUresult, cuModuleUnload, (CUmodule))                                                                 \
+    X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *name))                            \
+    X(CUresult, cuFuncGetAttribute, (int *value, int attribute, CUfunction))                                \
+    X(CUresult, cuLaunchKernel, (CUfunction, unsigned grid_x, unsigned grid_y, unsigned grid_z,             \
+                                 unsigned block_x, unsigned block_y, unsigned block_z,                      \
+                                 unsigned shared_size, CUstream, void **arguments, void **extra))
+// clang-format on
+
+typedef struct {
+    CUDA_DRIVER_FUNCTIONS(OS_FUNCTION_POINTER)
+    int cuda_major; // of the newest toolkit that it supports
+} CudaDriver;
+
+// Whether the system has the device files of an NVIDIA GPU. It loads nothing.
+bool cuda_driver_may_exist(Error *why_not);
+// Loads the library, for good, but does not start it.
+bool cuda_driver_load(CudaDriver *driver, Error *error);
+bool cuda_driver_start(const CudaDriver *driver, int *gpu_count, Error *error);
+
+// True for success; otherwise fails with "cannot ACTION: " and the driver's words.
+bool cuda_check(const CudaDriver *driver, CUresult result, const char *action, Error *error);
+// Whether the context is of no use after this result.
+bool cuda_is_sticky(CUresult result);

@@ -1,0 +1,11 @@
+// The one search for NVIDIA's libraries.
+#pragma once
+
+#include "base/os_library.h"
+
+// Either keeps the library, or says why it is of no use and returns false.
+typedef bool CudaLibraryFilter(OsLibrary *library, void *context, Error *why_not);
+
+// Loads the files of this name, from the most to the least specific place, until `accept` keeps one. Sets
+// `why_not` only if a file was there but was not kept.
+bool cuda_search(const char *file_name, CudaLibraryFilter *accept, void *context, Error *why_not);

@@ -1,0 +1,161 @@
+// The disk cache: what it keeps, what it distrusts and what it evicts.
+#include "device_fixture.h"
+
+#include "device/disk_cache.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utime.h>
+
+static const char folder[] = "cache/jwarp/kernels";
+static const char binary[] = "machine\0code";
+
+static DiskCacheKey key_of(const char *text) {
+    return disk_cache_key(&(KernelSource){.text = text}, (const char *[]){NULL});
+}
+
+static const char *entry_path(const char *text) {
+    char name[128];
+    snprintf(name, sizeof name, "%s/%016" PRIx64 "%016" PRIx64, folder, key_of(text).high, key_of(text).low);
+    return scratch_path(name);
+}
+
+static void store(const char *text) {
+    disk_cache_store(key_of(text), &(Buffer){.data = (char *)binary, .size = sizeof binary});
+}
+
+static bool hits(const char *text) {
+    Buffer loaded = {0};
+    bool hit = disk_cache_load(key_of(text), &loaded);
+    assert_int_equal(loaded.size, hit ? sizeof binary : 0);
+    if (hit) assert_memory_equal(loaded.data, binary, sizeof binary);
+    buffer_free(&loaded);
+    return hit;
+}
+
+TEST(returns_what_was_stored_and_keeps_it_private) {
+    assert_false(hits("a"));
+    store("a");
+    store("a");
+    assert_true(hits("a"));
+    assert_false(hits("b"));
+    assert_int_equal(count_entries(scratch_path(folder)), 1);
+    struct stat status;
+    assert_int_equal(stat(entry_path("a"), &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+    assert_int_equal(stat(scratch_path("cache/jwarp"), &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0700);
+}
+
+TEST(keys_depend_on_every_input) {
+    const char *recipe[] = {"13.0", "sm_90", NULL};
+    const DiskCacheKey keys[] = {
+        disk_cache_key(&(KernelSource){"text", &(SourceFile){"name", "header"}, 1}, recipe),
+        disk_cache_key(&(KernelSource){"other", &(SourceFile){"name", "header"}, 1}, recipe),
+        disk_cache_key(&(KernelSource){"text", &(SourceFile){"other", "header"}, 1}, recipe),
+        disk_cache_key(&(KernelSource){"text", &(SourceFile){"name", "other"}, 1}, recipe),
+        disk_cache_key(&(KernelSource){"tex", &(SourceFile){"tname", "header"}, 1}, recipe),
+        disk_cache_key(&(KernelSource){"text", NULL, 0}, recipe),
+        disk_cache_key(&(KernelSource){"text", NULL, 0}, (const char *[]){"13.0", "sm_80", NULL}),
+        disk_cache_key(&(KernelSource){"text", NULL, 0},
+                       (const char *[]){"name", "header", "13.0", "sm_90", NULL}),
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        for (size_t j = 0; j < i; j++) assert_memory_not_equal(&keys[i], &keys[j], sizeof keys[i]);
+}
+
+TEST(ignores_and_replaces_damaged_entries) {
+    store("a");
+    Buffer entry = {0};
+    MUST(os_read_file(entry_path("a"), &entry, &error));
+    for (size_t i = 0; i < entry.size; i++) {
+        MUST(os_write_file(entry_path("a"), entry.data, i, &error));
+        assert_false(hits("a"));
+        entry.data[i] ^= 1;
+        MUST(os_write_file(entry_path("a"), entry.data, entry.size, &error));
+        assert_false(hits("a"));
+        entry.data[i] ^= 1;
+    }
+    assert_true(os_replace_private_file(entry_path("b"), entry.data, entry.size));
+    assert_false(hits("b"));
+    buffer_free(&entry);
+    store("a");
+    assert_true(hits("a"));
+}
+
+TEST(distrusts_what_others_could_have_written) {
+    store("a");
+    assert_int_equal(chmod(entry_path("a"), 0620), 0);
+    assert_false(hits("a"));
+    store("a");
+    assert_int_equal(chmod(scratch_path(folder), 0777), 0);
+    assert_false(hits("a"));
+    store("b");
+    assert_int_equal(count_entries(scratch_path(folder)), 1);
+}
+
+TEST(distrusts_another_users_files) {
+    store("a");
+    store("b");
+    if (chown(entry_path("a"), geteuid() + 1, getegid()) != 0) skip();
+    assert_false(hits("a"));
+    assert_true(hits("b"));
+    assert_int_equal(chown(scratch_path(folder), geteuid() + 1, getegid()), 0);
+    assert_false(hits("b"));
+}
+
+TEST(does_not_wait_on_a_pipe) {
+    store("a");
+    assert_int_equal(mkfifo(entry_path("b"), 0600), 0);
+    assert_false(hits("b"));
+}
+
+TEST(does_without_a_folder) {
+    write_scratch_file("cache", "a file is in the way");
+    store("a");
+    assert_false(hits("a"));
+}
+
+TEST(lives_under_home_unless_told_an_absolute_path) {
+    setenv("XDG_CACHE_HOME", "relative", true);
+    setenv("HOME", scratch_folder.data, true);
+    store("a");
+    assert_int_equal(count_entries(scratch_path(".cache/jwarp/kernels")), 1);
+    unsetenv("HOME");
+    assert_false(hits("a"));
+}
+
+static void set_last_use(const char *text, time_t time) {
+    assert_int_equal(utime(entry_path(text), &(struct utimbuf){time, time}), 0);
+}
+
+TEST(evicts_what_was_used_longest_ago) {
+    store("unused");
+    store("used");
+    store("large");
+    const size_t entry_size = sizeof binary + sizeof(uint64_t);
+    assert_int_equal(truncate(entry_path("large"), DISK_CACHE_LIMIT - 2 * entry_size), 0);
+    set_last_use("used", 1);
+    set_last_use("unused", 2);
+    set_last_use("large", 3);
+    assert_true(hits("used"));
+    store("new");
+    assert_false(hits("unused"));
+    assert_true(hits("used") && hits("new") && os_file_exists(entry_path("large")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH_FOLDER(returns_what_was_stored_and_keeps_it_private),
+        IN_SCRATCH_FOLDER(keys_depend_on_every_input),
+        IN_SCRATCH_FOLDER(ignores_and_replaces_damaged_entries),
+        IN_SCRATCH_FOLDER(distrusts_what_others_could_have_written),
+        IN_SCRATCH_FOLDER(distrusts_another_users_files),
+        IN_SCRATCH_FOLDER(does_not_wait_on_a_pipe),
+        IN_SCRATCH_FOLDER(does_without_a_folder),
+        IN_SCRATCH_FOLDER(lives_under_home_unless_told_an_absolute_path),
+        IN_SCRATCH_FOLDER(evicts_what_was_used_longest_ago),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
