@@ -97,7 +97,9 @@ TEST(builds_what_the_generator_writes) {
         {"outer.cuh", "#pragma once\n#include \"inner.cuh\"\n"
                       "#define KERNEL(name) extern \"C\" __global__ void __launch_bounds__(128) \\\n"
                       "    name (const __grid_constant__ Argument a)\n"},
-        {"inner.cuh", "struct Argument { int *__restrict__ data; };\n"
+        {"inner.cuh", "#if !defined JWARP_EMULATOR && __CUDA_ARCH__ < 700\n"
+                      "#undef __grid_constant__\n#define __grid_constant__\n#endif\n"
+                      "struct Argument { int *__restrict__ data; };\n"
                       "__constant__ const int table[] = {5, 7};\n"
                       "static __device__ __forceinline__ int first(size_t i) { return table[i]; }\n"
                       "__device__ __noinline__ int second(const int *p) { return __ldg(p); }\n"}};
