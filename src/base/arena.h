@@ -46,4 +46,4 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
 
 // Points `item` at each item of a list in turn. The list must not grow meanwhile.
 #define EACH(item, list) \
-    for (__typeof__((list).at) item = (list).at; (item) && (item) < (list).at + (list).count; (item)++)
+    for (__typeof__(&*(list).at) item = (list).at; (item) && (item) < (list).at + (list).count; (item)++)

@@ -25,3 +25,29 @@ JavaType type_of_descriptor(char letter) {
         if (TYPES[type].letter == letter) return (JavaType)type;
     return TYPE_REFERENCE;
 }
+
+typedef union {
+    float value;
+    uint32_t bits;
+} FloatBits;
+
+typedef union {
+    double value;
+    int64_t bits;
+} DoubleBits;
+
+int64_t float_to_bits(float value) {
+    return (FloatBits){.value = value}.bits;
+}
+
+int64_t double_to_bits(double value) {
+    return (DoubleBits){.value = value}.bits;
+}
+
+float float_from_bits(int64_t bits) {
+    return (FloatBits){.bits = (uint32_t)bits}.value;
+}
+
+double double_from_bits(int64_t bits) {
+    return (DoubleBits){.bits = bits}.value;
+}

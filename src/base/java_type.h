@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 // name, descriptor letter, bytes, keyword
 #define JAVA_TYPES(X)             \
@@ -26,3 +27,9 @@ size_t type_size(JavaType type);
 const char *type_name(JavaType type);
 // The type of a descriptor that starts with this letter; an array is a reference.
 JavaType type_of_descriptor(char letter);
+
+// A float's bits are never negative.
+int64_t float_to_bits(float value);
+int64_t double_to_bits(double value);
+float float_from_bits(int64_t bits);
+double double_from_bits(int64_t bits);

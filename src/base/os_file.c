@@ -105,16 +105,26 @@ bool os_visit_folder(const char *folder, const char *prefix, OsPathVisitor *visi
     return stopped;
 }
 
-bool os_make_private_folder(const char *path) {
+// The final slash makes the lookup fail for anything but a folder.
+static bool make_folders(const char *path, mode_t mode, OsFileInfo *info) {
     char partial[PATH_MAX];
     if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial) return false;
     for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(partial, S_IRWXU);
+        mkdir(partial, mode);
         *slash = '/';
     }
+    return os_file_info(partial, info);
+}
+
+bool os_make_folders(const char *path, Error *error) {
+    return make_folders(path, ACCESSPERMS, &(OsFileInfo){0}) ||
+           fail(error, "cannot make the folder %s", path);
+}
+
+bool os_make_private_folder(const char *path) {
     OsFileInfo info;
-    return os_file_info(partial, &info) && info.is_private;
+    return make_folders(path, S_IRWXU, &info) && info.is_private;
 }
 
 bool os_make_temporary_folder(Buffer *path, Error *error) {

@@ -47,3 +47,6 @@ bool os_read_private_file(const char *path, Buffer *contents);
 bool os_replace_private_file(const char *path, const void *bytes, size_t size);
 // Sets the time of the last modification to now.
 void os_touch(const char *path);
+
+// Makes a folder, and its missing parents, unless it exists.
+bool os_make_folders(const char *path, Error *error);

@@ -1,0 +1,3 @@
+jwarp_layer(compiler jwarp_base)
+file(GLOB prelude CONFIGURE_DEPENDS prelude/*)
+jwarp_embed(jwarp_compiler PRELUDE_FILES ${prelude})

@@ -1,0 +1,163 @@
+// Spells values in CUDA C. Where C's arithmetic differs from Java's, a function of prelude/java.cuh does it.
+#include "compiler/emit.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define DIGITS "0123456789"
+
+const char *c_type(JavaType type) {
+    static const char *const NAMES[] = {
+        [TYPE_VOID] = "void",     [TYPE_BOOLEAN] = "jboolean", [TYPE_BYTE] = "jbyte", [TYPE_CHAR] = "jchar",
+        [TYPE_SHORT] = "short",   [TYPE_INT] = "int",          [TYPE_LONG] = "jlong", [TYPE_FLOAT] = "float",
+        [TYPE_DOUBLE] = "double", [TYPE_REFERENCE] = "jref"};
+    return NAMES[type];
+}
+
+void emit_safely(Buffer *source, const char *text, const char *allowed_punctuation) {
+    for (; *text; text++)
+        if (strchr(LETTERS DIGITS, *text) || strchr(allowed_punctuation, *text))
+            buffer_append(source, text, 1);
+}
+
+void emit_argument_name(Buffer *source, Argument argument) {
+    const char *name = argument.kind == ARGUMENT_FIELD ? argument.slot->field->name : argument.region->name;
+    if (strncmp(name, "val$", 4) == 0) name += 4;
+    if (!strspn(name, LETTERS)) buffer_printf(source, "x");
+    emit_safely(source, name, "");
+    if (argument.kind == ARGUMENT_FIELD) {
+        buffer_printf(source, "_f%d", argument.slot->id);
+        return;
+    }
+    buffer_printf(source, "_%d%s", argument.region->id,
+                  argument.kind == ARGUMENT_LENGTH  ? "_length"
+                  : argument.kind == ARGUMENT_MARKS ? "_marks"
+                                                    : "");
+}
+
+// The shortest decimal that reads back as the same number. The JVM sets the locale, so the point that
+// printf writes may be any other mark.
+static void emit_decimal(Buffer *source, double number, bool is_float) {
+    char text[48];
+    for (int digits = 6; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) == number) break;
+    }
+    int whole = (int)strspn(text, "-" DIGITS);
+    const char *rest = text + whole + strcspn(text + whole, "e" DIGITS);
+    buffer_printf(source, "%.*s.%s%s%s", whole, text, strspn(rest, DIGITS) ? "" : "0", rest,
+                  is_float ? "f" : "");
+}
+
+static void emit_constant(Buffer *source, JavaType type, int64_t bits) {
+    double number = type == TYPE_FLOAT ? float_from_bits(bits) : double_from_bits(bits);
+    bool is_ordinary = number == 0 || (type == TYPE_FLOAT ? isnormal((float)number) : isnormal(number));
+    if (type == TYPE_INT && bits == INT32_MIN)
+        buffer_printf(source, "JW_INT_MIN");
+    else if (type == TYPE_LONG && bits == INT64_MIN)
+        buffer_printf(source, "JW_LONG_MIN");
+    else if (type != TYPE_FLOAT && type != TYPE_DOUBLE)
+        buffer_printf(source, "%" PRId64 "%s", bits, type == TYPE_INT ? "" : "LL");
+    else if (is_ordinary)
+        emit_decimal(source, number, type == TYPE_FLOAT);
+    else
+        buffer_printf(source, "%s(%#" PRIx64 ")",
+                      type == TYPE_FLOAT ? "__int_as_float" : "__longlong_as_double", bits);
+}
+
+void emit_name(Buffer *source, const Value *value) {
+    switch (value->op) {
+    case OP_CONSTANT: emit_constant(source, value->type, value->bits); break;
+    case OP_ELEMENT: buffer_printf(source, "element"); break;
+    case OP_INPUT: emit_argument_name(source, (Argument){ARGUMENT_FIELD, value->slot, NULL}); break;
+    case OP_LENGTH: emit_argument_name(source, (Argument){ARGUMENT_LENGTH, NULL, value->region}); break;
+    default: buffer_printf(source, "v%d", value->id); break;
+    }
+}
+
+static void emit_call(Buffer *source, const char *function, const Value *value) {
+    buffer_printf(source, "%s(", function);
+    EACH (use, value->operands) {
+        if (use != value->operands.at) buffer_printf(source, ", ");
+        emit_name(source, *use);
+    }
+    buffer_printf(source, ")");
+}
+
+static void emit_element(Buffer *source, ArgumentKind kind, const Value *access) {
+    emit_argument_name(source, (Argument){kind, access->slot, access->slot->owner});
+    buffer_printf(source, "[");
+    emit_name(source, operand(access, 0));
+    buffer_printf(source, "]");
+}
+
+// C's operator serves where it has no rival, for floating point, and for integers that do not wrap around.
+static const struct {
+    const char *symbol, *function;
+} SPELLINGS[] = {
+    [OP_ADD] = {"+", "jw_add"},  [OP_SUB] = {"-", "jw_sub"},  [OP_MUL] = {"*", "jw_mul"},
+    [OP_DIV] = {"/", "jw_div"},  [OP_REM] = {"%", "jw_rem"},  [OP_NEG] = {"-", "jw_neg"},
+    [OP_SHL] = {NULL, "jw_shl"}, [OP_SHR] = {NULL, "jw_shr"}, [OP_USHR] = {NULL, "jw_ushr"},
+    [OP_AND] = {"&", NULL},      [OP_OR] = {"|", NULL},       [OP_XOR] = {"^", NULL},
+    [OP_MIN] = {NULL, "jw_min"}, [OP_MAX] = {NULL, "jw_max"}, [OP_EQ] = {"==", NULL},
+    [OP_LT] = {"<", NULL},       [OP_LE] = {"<=", NULL},      [OP_COMPARE] = {NULL, "jw_compare"},
+};
+
+static void emit_operation(Buffer *source, const Value *value, bool trusted) {
+    const char *symbol = SPELLINGS[value->op].symbol, *function = SPELLINGS[value->op].function;
+    bool c_agrees = value_is_integer(value) ? trusted : value->op != OP_REM;
+    if (function && !(symbol && c_agrees)) {
+        emit_call(source, function, value);
+    } else if (value->operands.count == 1) {
+        emit_call(source, symbol, value);
+    } else {
+        emit_name(source, operand(value, 0));
+        buffer_printf(source, " %s ", symbol);
+        emit_name(source, operand(value, 1));
+    }
+}
+
+static void emit_expression(Buffer *source, const Value *value, bool trusted) {
+    if (value->op == OP_LOAD) {
+        emit_element(source, ARGUMENT_DATA, value);
+    } else if (value->op == OP_CALL) {
+        emit_call(source, value->intrinsic->function, value);
+    } else if (value->op != OP_CONVERT) {
+        emit_operation(source, value, trusted);
+    } else if (value_is_integer(value) && !value_is_integer(operand(value, 0))) {
+        emit_call(source, value->type == TYPE_INT ? "jw_to_int" : "jw_to_long", value);
+    } else {
+        emit_call(source, c_type(value->type), value);
+    }
+}
+
+static void emit_twins(Buffer *source, const Value *first) {
+    const Value *sine = strcmp(first->intrinsic->function, "jw_sin") == 0 ? first : first->twin;
+    emit_call(source, "{ jw_sine_cosine both = jw_sincos", first);
+    buffer_printf(source, "; v%d = both.sine; v%d = both.cosine; } ", sine->id, sine->twin->id);
+}
+
+void emit_statement(Buffer *source, const Value *value, bool trusted) {
+    if (value->op == OP_CHECK || value->op == OP_CHECK_INDEX) {
+        if (trusted) return;
+        emit_call(source, value->op == OP_CHECK ? "if (!" : "if (!jw_in_bounds", value);
+        buffer_printf(source, ") return %d; ", value->exit);
+    } else if (value->op == OP_STORE) {
+        emit_element(source, ARGUMENT_DATA, value);
+        buffer_printf(source, " = ");
+        emit_name(source, operand(value, 1));
+        buffer_printf(source, "; ");
+        emit_element(source, ARGUMENT_MARKS, value);
+        buffer_printf(source, " = 1; ");
+    } else if (value->twin) {
+        if (value->id < value->twin->id) emit_twins(source, value);
+    } else if (value->op != OP_PHI) {
+        buffer_printf(source, "v%d = ", value->id);
+        emit_expression(source, value, trusted);
+        buffer_printf(source, "; ");
+    }
+}

@@ -1,0 +1,216 @@
+// Evaluates one method's control flow, block by block in reverse postorder.
+#include "compiler/budget.h"
+#include "compiler/evaluator.h"
+
+typedef struct LoopGuess {
+    bool varies;
+    Targets targets;
+} LoopGuess;
+
+// The paths into one block of bytecode.
+typedef struct Entry {
+    Join forward;
+    Block *header; // once the block has been entered as a loop
+    Value **header_words;
+} Entry;
+
+static bool is_wide(const Value *value) {
+    return value->type == TYPE_LONG || value->type == TYPE_DOUBLE;
+}
+
+void push(Evaluator *evaluator, Value *value) {
+    if (!evaluator->block) return;
+    Frame *frame = evaluator->frame;
+    frame->words[frame->top++] = value;
+    if (is_wide(value)) frame->words[frame->top++] = NULL;
+}
+
+Value *pop(Evaluator *evaluator) {
+    Frame *frame = evaluator->frame;
+    for (int words = 0; words < 2 && frame->top > frame->inlining->method->local_count; words++)
+        if (frame->words[--frame->top]) return frame->words[frame->top];
+    refuse(evaluator, REASON_ODD_BYTECODE, "an empty stack");
+}
+
+static void move_to(Evaluator *evaluator, int offset) {
+    Frame *frame = evaluator->frame;
+    const JavaMethod *method = frame->inlining->method;
+    LineStart nearest = {.start = -1};
+    EACH (entry, method->lines)
+        if (entry->start <= offset && entry->start > nearest.start) nearest = *entry;
+    frame->offset = offset;
+    if (evaluator->position != frame->call_position && evaluator->position->line == nearest.line) return;
+    Position position = {method, nearest.line, frame->call_position};
+    evaluator->position = arena_copy(evaluator->graph->arena, &position, sizeof position);
+}
+
+static LoopGuess *guesses_for(Evaluator *evaluator, const CodeBlock *code) {
+    Frame *frame = evaluator->frame;
+    LoopGuess **guesses = &frame->inlining->guesses[code->order];
+    if (*guesses) return *guesses;
+    *guesses = NEW_ARRAY(evaluator->shape->arena, LoopGuess, frame->top);
+    for (int local = 0; local < frame->inlining->method->local_count; local++)
+        (*guesses)[local].varies = code->changed[local];
+    return *guesses;
+}
+
+static void enter_loop(Evaluator *evaluator, const CodeBlock *code) {
+    Frame *frame = evaluator->frame;
+    Graph *graph = evaluator->graph;
+    Entry *entry = &frame->entries[code->order];
+    const LoopGuess *guesses = guesses_for(evaluator, code);
+    entry->header = block_new(graph);
+    block_jump(graph, evaluator->block, entry->header);
+    evaluator->block = entry->header;
+    for (int word = 0; word < frame->top; word++) {
+        Value *initial = frame->words[word];
+        if (!initial || !guesses[word].varies) continue;
+        Targets targets = targets_union(graph->arena, initial->targets, guesses[word].targets);
+        frame->words[word] =
+            build(evaluator, (Value){.op = OP_PHI, .type = initial->type, .targets = targets}, initial, NULL);
+    }
+    entry->header_words = arena_copy(graph->arena, frame->words, (size_t)frame->top * sizeof(Value *));
+}
+
+static void close_loop(Evaluator *evaluator, const CodeBlock *code) {
+    Frame *frame = evaluator->frame;
+    const Entry *entry = &frame->entries[code->order];
+    if (!entry->header || frame->top != entry->forward.width)
+        refuse(evaluator, REASON_ODD_BYTECODE, "a loop with two entries");
+    LoopGuess *guesses = guesses_for(evaluator, code);
+    for (int word = 0; word < frame->top; word++) {
+        Value *assumed = entry->header_words[word], *actual = frame->words[word];
+        if (!assumed) continue;
+        if (!actual || actual->type != assumed->type)
+            refuse(evaluator, REASON_ODD_BYTECODE, "a local of two types");
+        bool is_phi = assumed->op == OP_PHI && assumed->block == entry->header;
+        if (is_phi) value_add_operand(evaluator->graph, assumed, actual);
+        if (is_phi ? targets_include(assumed->targets, actual->targets) : assumed == actual) continue;
+        guesses[word].varies = evaluator->guessed_wrong = true;
+        guesses[word].targets =
+            targets_union(evaluator->shape->arena, guesses[word].targets, actual->targets);
+    }
+    evaluator->block->position = evaluator->position;
+    block_jump(evaluator->graph, evaluator->block, entry->header);
+    evaluator->block = NULL;
+}
+
+static void go_to(Evaluator *evaluator, const CodeBlock *from, int offset) {
+    if (!evaluator->block) return;
+    Frame *frame = evaluator->frame;
+    const CodeBlock *to = frame->inlining->flow->block_at[offset];
+    if (to->order <= from->order)
+        close_loop(evaluator, to);
+    else
+        join_add(evaluator, &frame->entries[to->order].forward, frame->words, frame->top);
+}
+
+static void evaluate_jump(Evaluator *evaluator, const CodeBlock *code, const Instruction *instruction) {
+    bool negated;
+    Block *otherwise = build_branch(evaluator, evaluate_condition(evaluator, instruction->opcode, &negated));
+    go_to(evaluator, code, negated ? code->end : instruction->operand);
+    evaluator->block = otherwise;
+    go_to(evaluator, code, negated ? instruction->operand : code->end);
+}
+
+static void evaluate_switch(Evaluator *evaluator, const CodeBlock *code, const Instruction *instruction) {
+    Value *key = pop(evaluator);
+    for (int index = 0; index < instruction->cases && evaluator->block; index++) {
+        SwitchCase choice = bytecode_case(instruction, index);
+        if (choice.target == instruction->operand) continue;
+        Block *otherwise = build_branch(
+            evaluator, build_op(evaluator, OP_EQ, TYPE_INT, key, build_int(evaluator, choice.key)));
+        go_to(evaluator, code, choice.target);
+        evaluator->block = otherwise;
+    }
+    go_to(evaluator, code, instruction->operand);
+}
+
+static void evaluate_instruction(Evaluator *evaluator, const CodeBlock *code,
+                                 const Instruction *instruction) {
+    int opcode = instruction->opcode;
+    if (bytecode_is_conditional(opcode)) {
+        evaluate_jump(evaluator, code, instruction);
+    } else if (opcode == BC_GOTO) {
+        go_to(evaluator, code, instruction->operand);
+    } else if (instruction->table) {
+        evaluate_switch(evaluator, code, instruction);
+    } else if (opcode >= BC_IRETURN && opcode <= BC_RETURN) {
+        Value *result = opcode == BC_RETURN ? NULL : pop(evaluator);
+        join_add(evaluator, &evaluator->frame->returns, &result, 1);
+    } else if (opcode >= BC_INVOKEVIRTUAL && opcode <= BC_INVOKEDYNAMIC) {
+        evaluate_invoke(evaluator, instruction);
+    } else if (!evaluate_stack_instruction(evaluator, instruction) &&
+               !evaluate_arithmetic(evaluator, instruction)) {
+        evaluate_object_instruction(evaluator, instruction);
+    }
+}
+
+static void evaluate_block(Evaluator *evaluator, const CodeBlock *code) {
+    Frame *frame = evaluator->frame;
+    const JavaMethod *method = frame->inlining->method;
+    Join *join = &frame->entries[code->order].forward;
+    EACH (row, join->rows)
+        for (int local = 0; local < method->local_count; local++)
+            if (!code->live[local]) (*row)[local] = NULL;
+    if (!join_finish(evaluator, join, frame->words)) return;
+    frame->top = join->width;
+    move_to(evaluator, code->start);
+    if (code->is_loop_header) enter_loop(evaluator, code);
+
+    Instruction instruction;
+    for (int at = code->start; at < code->end && evaluator->block; at += instruction.size) {
+        if (++evaluator->steps > MAX_EVALUATION_STEPS)
+            refuse(evaluator, REASON_TOO_LARGE, "too much bytecode");
+        bytecode_decode(method->code, method->code_size, at, &instruction);
+        move_to(evaluator, at);
+        evaluate_instruction(evaluator, code, &instruction);
+    }
+    go_to(evaluator, code, code->end);
+}
+
+static Inlining *inlining_for(Evaluator *evaluator, JavaMethod *method, const Region *receiver) {
+    Inlining *caller = evaluator->frame ? evaluator->frame->inlining : &evaluator->outermost;
+    int offset = evaluator->frame ? evaluator->frame->offset : 0;
+    EACH (known, caller->callees)
+        if ((*known)->method == method && (*known)->call_offset == offset && (*known)->receiver == receiver)
+            return *known;
+    Arena *arena = evaluator->shape->arena;
+    Inlining *inlining = NEW(arena, Inlining);
+    *inlining = (Inlining){.method = method, .call_offset = offset, .receiver = receiver};
+    inlining->flow = bytecode_flow(arena, method->code, method->code_size, method->local_count);
+    if (inlining->flow) inlining->guesses = NEW_ARRAY(arena, LoopGuess *, inlining->flow->blocks.count);
+    PUSH(arena, caller->callees, inlining);
+    return inlining;
+}
+
+static bool is_too_deep(const Evaluator *evaluator, const JavaMethod *method) {
+    int depth = 0, recursion = 0;
+    for (const Frame *frame = evaluator->frame; frame; frame = frame->caller) {
+        depth++;
+        recursion += frame->inlining->method == method;
+    }
+    return depth >= MAX_CALL_DEPTH || recursion >= MAX_RECURSION_DEPTH;
+}
+
+Value *inline_method(Evaluator *evaluator, JavaMethod *method, const Region *receiver, Value **arguments,
+                     int count) {
+    if (is_too_deep(evaluator, method)) return build_exit(evaluator, REASON_RECURSION, method->name);
+    Inlining *inlining = inlining_for(evaluator, method, receiver);
+    if (!inlining->flow) return build_exit(evaluator, REASON_ODD_BYTECODE, "a subroutine");
+
+    Arena *arena = evaluator->graph->arena;
+    Frame frame = {.caller = evaluator->frame, .inlining = inlining, .call_position = evaluator->position};
+    frame.words = NEW_ARRAY(arena, Value *, method->local_count + 2 * count + inlining->flow->stack_bound);
+    frame.entries = NEW_ARRAY(arena, Entry, inlining->flow->blocks.count);
+    evaluator->frame = &frame;
+    for (int index = 0; index < count; index++) push(evaluator, arguments[index]);
+    join_add(evaluator, &frame.entries[0].forward, frame.words, method->local_count);
+    EACH (code, inlining->flow->blocks) evaluate_block(evaluator, *code);
+
+    evaluator->frame = frame.caller;
+    evaluator->position = frame.call_position;
+    Value *result = NULL;
+    join_finish(evaluator, &frame.returns, &result);
+    return result;
+}

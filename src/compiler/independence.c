@@ -1,0 +1,176 @@
+// Proves that two accesses to one place of a written array always have the same counter, and so the same
+// lane. Each index is read as a sum of multiples, like a number in mixed bases:
+//
+//     fixed for the element  +  large digits  +  stride * counter  +  small digits
+//
+// The counter's digit is determined if the small ones cannot add up to one step of it, and all of that
+// cannot add up to a difference of the large ones.
+#include "compiler/analysis.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_TERMS = 16,
+    MAX_VISITS = 256
+};
+
+typedef struct {
+    const Value *value;
+    int32_t factor; // modulo 2^32, like the index itself
+} Term;
+
+typedef struct {
+    int32_t constant;
+    Term terms[MAX_TERMS];
+    int count, visits;
+} Sum;
+
+// All the accesses to one array, together.
+typedef struct {
+    const Loop *loop; // of the first
+    Sum first;
+    int64_t stride;
+    Range counters;
+    double small_low, small_high, large_reach;
+    int64_t large_unit; // divides every difference of the large digits
+} Digits;
+
+static int32_t multiply_add(int32_t a, int64_t b, int32_t c) {
+    return (int32_t)((uint32_t)a * (uint32_t)b + (uint32_t)c);
+}
+
+static bool add_term(Sum *sum, const Value *value, int32_t factor) {
+    int at = 0;
+    while (at < sum->count && sum->terms[at].value != value) at++;
+    if (at == MAX_TERMS) return false;
+    if (at == sum->count) sum->terms[sum->count++] = (Term){value, 0};
+    sum->terms[at].factor = multiply_add(factor, 1, sum->terms[at].factor);
+    return true;
+}
+
+static bool add_multiple(const Ranges *ranges, Sum *sum, const Value *value, int32_t factor) {
+    if (++sum->visits > MAX_VISITS) return false;
+    if (range_is_point(ranges->of[value->id])) {
+        sum->constant = multiply_add(factor, ranges->of[value->id].low, sum->constant);
+        return true;
+    }
+    if (value->op == OP_ADD || value->op == OP_SUB)
+        return add_multiple(ranges, sum, operand(value, 0), factor) &&
+               add_multiple(ranges, sum, operand(value, 1),
+                            multiply_add(factor, value->op == OP_ADD ? 1 : -1, 0));
+    for (int side = value->op == OP_SHL; (value->op == OP_MUL || value->op == OP_SHL) && side < 2; side++) {
+        Range known = ranges->of[operand(value, side)->id];
+        int64_t times = value->op == OP_MUL ? known.low : (int64_t)1 << (known.low & 31);
+        if (range_is_point(known))
+            return add_multiple(ranges, sum, operand(value, !side), multiply_add(factor, times, 0));
+    }
+    return add_term(sum, value, factor);
+}
+
+static int32_t factor_of(const Sum *sum, const Value *value) {
+    for (int at = 0; at < sum->count; at++)
+        if (sum->terms[at].value == value) return sum->terms[at].factor;
+    return 0;
+}
+
+static bool fixed_terms_occur_in(const Sum *sum, const Sum *other) {
+    for (const Term *term = sum->terms; term < sum->terms + sum->count; term++)
+        if (!term->value->varies_in && factor_of(other, term->value) != term->factor) return false;
+    return true;
+}
+
+static int64_t greatest_common_divisor(int64_t a, int64_t b) {
+    return b ? greatest_common_divisor(b, a % b) : a;
+}
+
+static int64_t step_size(const Digits *digits) {
+    return llabs(digits->stride * digits->loop->step);
+}
+
+// One access's small digits, and the reach of its large ones.
+typedef struct {
+    double low, high, reach;
+} Offsets;
+
+static void add_digit(Digits *digits, Offsets *offsets, int64_t factor, Range values) {
+    double a = (double)factor * (double)values.low, b = (double)factor * (double)values.high;
+    if (llabs(factor) < step_size(digits)) {
+        offsets->low += MIN(a, b);
+        offsets->high += MAX(a, b);
+    } else {
+        digits->large_unit = greatest_common_divisor(llabs(factor), digits->large_unit);
+        offsets->reach += MAX(MAX(a, -a), MAX(b, -b));
+    }
+}
+
+static bool add_access(const Ranges *ranges, Digits *digits, const Value *access, const Loop *loop) {
+    Sum sum = {0};
+    if (!add_multiple(ranges, &sum, operand(access, 0), 1)) return false;
+    if (!digits->loop)
+        *digits = (Digits){
+            .loop = loop, .first = sum, .stride = factor_of(&sum, loop->counter), .counters = EMPTY_RANGE};
+    bool same_lanes =
+        loop->start == digits->loop->start && loop->step == digits->loop->step && !loop->start->varies_in;
+    if (!same_lanes || factor_of(&sum, loop->counter) != digits->stride) return false;
+    if (!fixed_terms_occur_in(&sum, &digits->first) || !fixed_terms_occur_in(&digits->first, &sum))
+        return false;
+
+    Offsets offsets = {0};
+    add_digit(digits, &offsets, (int64_t)sum.constant - digits->first.constant, (Range){1, 1});
+    for (const Term *term = sum.terms; term < sum.terms + sum.count; term++)
+        if (term->value->varies_in && term->value != loop->counter)
+            add_digit(digits, &offsets, term->factor, range_at(ranges, term->value, access->block));
+    digits->counters = range_hull(digits->counters, range_at(ranges, loop->counter, access->block));
+    digits->small_low = MIN(digits->small_low, offsets.low);
+    digits->small_high = MAX(digits->small_high, offsets.high);
+    digits->large_reach = MAX(digits->large_reach, offsets.reach);
+    return true;
+}
+
+static bool counter_is_determined(const Digits *digits) {
+    double small = digits->small_high - digits->small_low;
+    double below_large = (double)llabs(digits->stride) * (range_size(digits->counters) - 1) + small;
+    bool cannot_wrap = below_large + 2 * digits->large_reach <= UINT32_MAX;
+    return cannot_wrap && small < (double)step_size(digits) &&
+           (!digits->large_unit || below_large < (double)digits->large_unit);
+}
+
+static bool array_is_independent(const Ranges *ranges, const bool *spread, const Slot *array) {
+    Digits digits = {0};
+    bool used_outside = false;
+    EACH_VALUE (each, ranges->graph) {
+        const Value *access = *each;
+        if (access->slot != array || !ranges->reachable[access->block->id]) continue;
+        const Loop *loop = spread_loop_of(spread, access->block);
+        used_outside |= !loop;
+        if (loop && !add_access(ranges, &digits, access, loop)) return false;
+    }
+    // Outside the spread loops all lanes make the same stores, which is harmless if nothing reads them.
+    if (used_outside) return !digits.loop && !array->read;
+    return !digits.loop || counter_is_determined(&digits);
+}
+
+// A lane steps past the limit by up to one round of all lanes.
+static bool counter_cannot_wrap(const Ranges *ranges, const Loop *loop) {
+    Range all = range_of_type(loop->counter->type);
+    Range ends = range_hull(ranges->of[loop->start->id], ranges->of[loop->limit->id]);
+    int64_t round = loop->step * MAX_LANES;
+    if (round < INT32_MIN || round > INT32_MAX) return false;
+    return round > 0 ? ends.high <= all.high - round : ends.low >= all.low - round;
+}
+
+bool lanes_are_independent(const Ranges *ranges, const bool *spread) {
+    bool any = false;
+    EACH (loop, ranges->graph->loops) {
+        if (!spread[(*loop)->id]) continue;
+        if (!counter_cannot_wrap(ranges, *loop)) return false;
+        any = true;
+    }
+    const Slot *checked = NULL;
+    EACH_VALUE (value, ranges->graph) {
+        if (!any || (*value)->op != OP_STORE || (*value)->slot == checked) continue;
+        checked = (*value)->slot;
+        if (!array_is_independent(ranges, spread, checked)) return false;
+    }
+    return any;
+}

@@ -1,0 +1,116 @@
+#include "compiler/ir.h"
+
+const OpInfo OP_INFO[] = {
+#define X(name, operands, traits, cycles) {#name, operands, traits, cycles},
+    OPERATIONS(X)
+#undef X
+};
+
+Block *block_new(Graph *graph) {
+    Block *block = NEW(graph->arena, Block);
+    block->id = graph->blocks.count;
+    PUSH(graph->arena, graph->blocks, block);
+    return block;
+}
+
+int block_successor_count(const Block *block) {
+    return block->end == END_BRANCH ? 2 : block->end == END_JUMP;
+}
+
+int block_predecessor_index(const Block *block, const Block *predecessor) {
+    for (int index = 0; index < block->predecessors.count; index++)
+        if (block->predecessors.at[index] == predecessor) return index;
+    return -1;
+}
+
+void block_jump(Graph *graph, Block *from, Block *to) {
+    from->end = END_JUMP;
+    from->successors[0] = to;
+    PUSH(graph->arena, to->predecessors, from);
+}
+
+void block_branch(Graph *graph, Block *from, Value *condition) {
+    from->end = END_BRANCH;
+    from->condition = condition;
+    for (int side = 0; side < 2; side++) {
+        from->successors[side] = block_new(graph);
+        PUSH(graph->arena, from->successors[side]->predecessors, from);
+    }
+}
+
+static Value *value_new(Graph *graph, const Value *contents) {
+    Value *value = arena_copy(graph->arena, contents, sizeof *contents);
+    value->id = graph->value_count++;
+    return value;
+}
+
+Value *value_append(Graph *graph, Block *block, Value contents) {
+    Value *value = value_new(graph, &contents);
+    value->block = block;
+    PUSH(graph->arena, block->values, value);
+    return value;
+}
+
+void value_add_operand(Graph *graph, Value *value, Value *operand) {
+    PUSH(graph->arena, value->operands, operand);
+}
+
+Value *value_floating(Graph *graph, Value contents) {
+    EACH (known, graph->floating) {
+        const Value *other = *known;
+        if (other->op == contents.op && other->type == contents.type && other->bits == contents.bits &&
+            other->slot == contents.slot && other->region == contents.region)
+            return *known;
+    }
+    Value *value = value_new(graph, &contents);
+    value->per_element = value->op == OP_ELEMENT;
+    PUSH(graph->arena, graph->floating, value);
+    return value;
+}
+
+Value *value_constant(Graph *graph, JavaType type, int64_t bits) {
+    return value_floating(
+        graph, (Value){.op = OP_CONSTANT, .type = type, .bits = type == TYPE_INT ? (int32_t)bits : bits});
+}
+
+Value *value_reference(Graph *graph, Region *region) {
+    Value *value = value_constant(graph, TYPE_REFERENCE, region ? region->id : 0);
+    if (!value->targets.regions.count) value->targets = targets_of(graph->arena, region);
+    return value;
+}
+
+Value *value_current(Value *value) {
+    while (value->replacement) value = value->replacement;
+    return value;
+}
+
+bool value_is_integer(const Value *value) {
+    return value->type == TYPE_INT || value->type == TYPE_LONG;
+}
+
+bool value_is_constant(const Value *value, int64_t bits) {
+    return value->op == OP_CONSTANT && value->bits == bits;
+}
+
+bool value_is_repeatable(const Value *value) {
+    return value->op != OP_PHI && value->op != OP_STORE && !(value->op == OP_LOAD && value->slot->written);
+}
+
+JavaType computing_type(JavaType type) {
+    return type == TYPE_BOOLEAN || type == TYPE_BYTE || type == TYPE_CHAR || type == TYPE_SHORT ? TYPE_INT
+                                                                                                : type;
+}
+
+void graph_apply_replacements(Graph *graph) {
+    EACH (each, graph->blocks) {
+        Block *block = *each;
+        int kept = 0;
+        EACH (value, block->values) {
+            if ((*value)->replacement) continue;
+            EACH (use, (*value)->operands) *use = value_current(*use);
+            block->values.at[kept++] = *value;
+        }
+        block->values.count = kept;
+        if (block->end == END_BRANCH) block->condition = value_current(block->condition);
+    }
+}

@@ -1,0 +1,106 @@
+// Finds the natural loops and their counters, and works out what each value changes with.
+#include "compiler/passes.h"
+
+static bool encloses(const Loop *outer, const Loop *inner) {
+    while (inner && inner != outer) inner = inner->parent;
+    return inner != NULL;
+}
+
+bool loop_contains(const Loop *loop, const Block *block) {
+    return encloses(loop, block->loop);
+}
+
+bool is_invariant_in(const Value *value, const Loop *loop) {
+    return !encloses(loop, value->varies_in);
+}
+
+static void claim_blocks(Loop *loop, Block *block) {
+    if (block->loop == loop) return;
+    block->loop = loop;
+    EACH (predecessor, block->predecessors) claim_blocks(loop, *predecessor);
+}
+
+// Headers come in reverse postorder, so an inner loop claims its blocks after the outer one has.
+static bool find_loop_at(Graph *graph, Block *header) {
+    Loop *loop = NULL;
+    EACH (latch, header->predecessors) {
+        if ((*latch)->id < header->id) continue;
+        if (!dominates(header, *latch)) return false;
+        if (!loop) {
+            loop = NEW(graph->arena, Loop);
+            *loop = (Loop){.id = graph->loops.count, .header = header, .parent = header->loop};
+            PUSH(graph->arena, graph->loops, loop);
+            header->loop = loop;
+        }
+        claim_blocks(loop, *latch);
+    }
+    return true;
+}
+
+static Loop *innermost_variation(const Value *value) {
+    if (!value_is_repeatable(value)) return value->block->loop;
+    Loop *innermost = NULL;
+    EACH (use, value->operands) {
+        Loop *loop = (*use)->varies_in;
+        while (loop && !loop_contains(loop, value->block)) loop = loop->parent;
+        if (loop && (!innermost || encloses(innermost, loop))) innermost = loop;
+    }
+    return innermost;
+}
+
+static void find_dependences(Graph *graph) {
+    EACH_VALUE (value, graph) (*value)->varies_in = innermost_variation(*value);
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH_VALUE (each, graph) {
+            Value *value = *each;
+            bool per_element = false, from_memory = value->op == OP_LOAD;
+            EACH (use, value->operands) {
+                per_element |= (*use)->per_element;
+                from_memory |= (*use)->from_memory;
+            }
+            changed |= per_element != value->per_element || from_memory != value->from_memory;
+            value->per_element = per_element;
+            value->from_memory = from_memory;
+        }
+    }
+}
+
+// The constant that `next` adds to the counter, or 0.
+static int64_t step_of(const Value *counter, const Value *next) {
+    if (next->op != OP_ADD && next->op != OP_SUB) return 0;
+    const Value *amount = operand(next, 1);
+    if (operand(next, 0) != counter || amount->op != OP_CONSTANT) return 0;
+    if (amount->bits < -INT32_MAX || amount->bits > INT32_MAX) return 0;
+    return next->op == OP_ADD ? amount->bits : -amount->bits;
+}
+
+static void find_counter(Loop *loop) {
+    const Block *header = loop->header;
+    if (header->end != END_BRANCH || header->predecessors.count != 2) return;
+    const Value *test = header->condition;
+    bool stays_if_true = loop_contains(loop, header->successors[0]);
+    if ((test->op != OP_LT && test->op != OP_LE) ||
+        stays_if_true == loop_contains(loop, header->successors[1]))
+        return;
+    int latch = loop_contains(loop, header->predecessors.at[1]);
+    for (int side = 0; side < 2; side++) {
+        Value *counter = operand(test, side), *limit = operand(test, !side);
+        if (counter->op != OP_PHI || counter->block != header || !value_is_integer(counter)) continue;
+        int64_t step = step_of(counter, operand(counter, latch));
+        bool stays_while_below = (side == 0) == stays_if_true;
+        if (!step || (step > 0) != stays_while_below || !is_invariant_in(limit, loop)) continue;
+        loop->counter = counter;
+        loop->start = operand(counter, !latch);
+        loop->limit = limit;
+        loop->step = step;
+    }
+}
+
+bool find_loops(Graph *graph) {
+    EACH (block, graph->blocks)
+        if (!find_loop_at(graph, *block)) return false;
+    find_dependences(graph);
+    EACH (loop, graph->loops) find_counter(*loop);
+    return true;
+}

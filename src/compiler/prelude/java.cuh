@@ -1,0 +1,128 @@
+// Java's types and arithmetic, wherever C's differ.
+#pragma once
+
+typedef signed char jboolean;
+typedef signed char jbyte;
+typedef unsigned short jchar;
+typedef long long jlong;
+typedef long long jref;
+
+#define JW_INLINE static __device__ __forceinline__
+#define JW_INT_MIN (-2147483647 - 1)
+#define JW_LONG_MIN (-9223372036854775807LL - 1)
+
+JW_INLINE unsigned jw_unsigned(int a) {
+    return a;
+}
+
+JW_INLINE unsigned long long jw_unsigned(jlong a) {
+    return a;
+}
+
+JW_INLINE bool jw_in_bounds(int index, int length) {
+    return jw_unsigned(index) < jw_unsigned(length);
+}
+
+// Integers wrap around.
+
+template <typename T> JW_INLINE T jw_add(T a, T b) {
+    return T(jw_unsigned(a) + jw_unsigned(b));
+}
+
+template <typename T> JW_INLINE T jw_sub(T a, T b) {
+    return T(jw_unsigned(a) - jw_unsigned(b));
+}
+
+template <typename T> JW_INLINE T jw_mul(T a, T b) {
+    return T(jw_unsigned(a) * jw_unsigned(b));
+}
+
+template <typename T> JW_INLINE T jw_neg(T a) {
+    return jw_sub(T(0), a);
+}
+
+template <typename T> JW_INLINE T jw_div(T a, T b) {
+    return b == -1 ? jw_neg(a) : a / b;
+}
+
+template <typename T> JW_INLINE T jw_rem(T a, T b) {
+    return b == -1 ? 0 : a % b;
+}
+
+JW_INLINE float jw_rem(float a, float b) {
+    return fmodf(a, b);
+}
+
+JW_INLINE double jw_rem(double a, double b) {
+    return fmod(a, b);
+}
+
+// Shifts use only the low bits of the count.
+
+template <typename T> JW_INLINE T jw_shl(T a, int count) {
+    return T(jw_unsigned(a) << (count & (8 * sizeof(T) - 1)));
+}
+
+template <typename T> JW_INLINE T jw_shr(T a, int count) {
+    return a >> (count & (8 * sizeof(T) - 1));
+}
+
+template <typename T> JW_INLINE T jw_ushr(T a, int count) {
+    return T(jw_unsigned(a) >> (count & (8 * sizeof(T) - 1)));
+}
+
+// -1 if either is a NaN.
+template <typename T> JW_INLINE int jw_compare(T a, T b) {
+    return a > b ? 1 : a == b ? 0 : -1;
+}
+
+// A cast to an integer saturates, and takes a NaN to 0.
+
+template <typename T> JW_INLINE int jw_to_int(T a) {
+    return a >= T(2147483648.0) ? ~JW_INT_MIN : a > T(-2147483648.0) ? int(a) : a != a ? 0 : JW_INT_MIN;
+}
+
+template <typename T> JW_INLINE jlong jw_to_long(T a) {
+    const T limit = T(9223372036854775808.0);
+    return a >= limit ? ~JW_LONG_MIN : a > -limit ? jlong(a) : a != a ? 0 : JW_LONG_MIN;
+}
+
+// In floating point a NaN wins, and -0.0 is less than 0.0.
+
+template <typename T> JW_INLINE T jw_min(T a, T b) {
+    return a < b ? a : b;
+}
+
+template <typename T> JW_INLINE T jw_max(T a, T b) {
+    return a > b ? a : b;
+}
+
+JW_INLINE float jw_min(float a, float b) {
+    return a == b ? __int_as_float(__float_as_int(a) | __float_as_int(b)) : a < b || a != a ? a : b;
+}
+
+JW_INLINE float jw_max(float a, float b) {
+    return a == b ? __int_as_float(__float_as_int(a) & __float_as_int(b)) : a > b || a != a ? a : b;
+}
+
+JW_INLINE double jw_min(double a, double b) {
+    if (a == b) return __longlong_as_double(__double_as_longlong(a) | __double_as_longlong(b));
+    return a < b || a != a ? a : b;
+}
+
+JW_INLINE double jw_max(double a, double b) {
+    if (a == b) return __longlong_as_double(__double_as_longlong(a) & __double_as_longlong(b));
+    return a > b || a != a ? a : b;
+}
+
+JW_INLINE int jw_trailing_zeros(int a) {
+    return __clz(__brev(a));
+}
+
+JW_INLINE int jw_trailing_zeros(jlong a) {
+    return __clzll(__brevll(a));
+}
+
+JW_INLINE jlong jw_unsigned_multiply_high(jlong a, jlong b) {
+    return __umul64hi(a, b);
+}

@@ -1,0 +1,63 @@
+// Interval analysis of a graph, with one call's real values for its inputs. It says which checks cannot
+// fail and which parts of each array the call can touch. Only those parts exist on the device, so a range
+// must never be too narrow.
+#pragma once
+
+#include "compiler/ir.h"
+
+// Both ends included; empty if low > high.
+typedef struct {
+    int64_t low, high;
+} Range;
+
+#define EMPTY_RANGE ((Range){INT64_MAX, INT64_MIN})
+
+typedef struct {
+    Range elements;
+    const int64_t *field_bits; // by slot id
+    const int32_t *lengths;    // by region id
+} CallValues;
+
+// What the branches say about each value, by value id. The same for all calls.
+typedef struct BranchFact **BranchFacts;
+
+typedef struct {
+    const Graph *graph;
+    BranchFacts facts;
+    Range *of;       // by value id, for integers
+    bool *reachable; // by block id
+    bool *unsafe;    // by value id: a check that may fail, or arithmetic that may wrap around
+} Ranges;
+
+// ranges.c
+BranchFacts find_branch_facts(const Graph *graph);
+Ranges find_ranges(Arena *arena, const Graph *graph, BranchFacts facts, const CallValues *call);
+// The value's range, narrowed by the branches that lead to the block.
+Range range_at(const Ranges *ranges, const Value *value, const Block *block);
+
+// range_arithmetic.c
+Range range_of_type(JavaType type);
+// The results of `op` on operands of `type`, as a value of type `result`.
+Range range_apply(Op op, JavaType type, JavaType result, Range a, Range b, bool *may_wrap);
+
+static inline bool range_is_empty(Range range) {
+    return range.low > range.high;
+}
+
+static inline bool range_is_point(Range range) {
+    return range.low == range.high;
+}
+
+// A double, because a range of longs may hold 2^64 values.
+static inline double range_size(Range range) {
+    return range_is_empty(range) ? 0 : (double)((uint64_t)range.high - (uint64_t)range.low) + 1;
+}
+
+static inline Range range_meet(Range a, Range b) {
+    Range both = {MAX(a.low, b.low), MIN(a.high, b.high)};
+    return range_is_empty(both) ? EMPTY_RANGE : both;
+}
+
+static inline Range range_hull(Range a, Range b) {
+    return (Range){MIN(a.low, b.low), MAX(a.high, b.high)};
+}

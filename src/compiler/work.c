@@ -1,0 +1,49 @@
+// Estimates one element's work. The policy scales it by measurement, so it only has to grow as the real
+// time does.
+#include "compiler/analysis.h"
+
+static const double GUESSED_ITERATIONS = 16;
+static const double CYCLES_PER_ELEMENT = 2;
+static const double CYCLES_PER_GATHER = 8;
+
+static double middle(Range range) {
+    return ((double)range.low + (double)range.high) / 2;
+}
+
+double estimate_iterations(const Ranges *ranges, const Loop *loop) {
+    if (!loop->counter || loop->start->from_memory || loop->limit->from_memory) return -1;
+    Range start = range_at(ranges, loop->start, loop->header),
+          limit = range_at(ranges, loop->limit, loop->header);
+    if (range_is_empty(start) || range_is_empty(limit)) return 0;
+    if (range_size(start) > INT32_MAX || range_size(limit) > INT32_MAX) return -1;
+    return MAX((middle(limit) - middle(start)) / (double)loop->step, 1);
+}
+
+static double cycles_of(const Block *block, Work *work) {
+    double cycles = 0;
+    EACH (each, block->values) {
+        const Value *value = *each;
+        cycles += value->op == OP_CALL ? value->intrinsic->cycles : OP_INFO[value->op].cycles;
+        if ((value->op == OP_LOAD || value->op == OP_STORE) && operand(value, 0)->from_memory)
+            cycles += CYCLES_PER_GATHER;
+        work->uses_doubles |= value->type == TYPE_DOUBLE && value->op != OP_LOAD;
+    }
+    return cycles;
+}
+
+Work estimate_work(const Ranges *ranges, const bool *spread) {
+    Work work = {.serial = CYCLES_PER_ELEMENT};
+    EACH (block, ranges->graph->blocks) {
+        if (!ranges->reachable[(*block)->id]) continue;
+        double cycles = cycles_of(*block, &work);
+        for (const Loop *loop = (*block)->loop; loop; loop = loop->parent) {
+            double iterations = estimate_iterations(ranges, loop);
+            work.is_guess |= iterations < 0;
+            if (iterations < 0) iterations = GUESSED_ITERATIONS;
+            if (spread[loop->id]) work.widest_spread = MAX(work.widest_spread, iterations);
+            cycles *= iterations;
+        }
+        *(spread_loop_of(spread, *block) ? &work.spread : &work.serial) += cycles;
+    }
+    return work;
+}

@@ -1,0 +1,102 @@
+// What the compiler and the runtime may ask about the running program's classes and objects.
+// No question loads an application class, initialises any class or runs the program's code.
+#pragma once
+
+#include "base/arena.h"
+#include "base/java_type.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Keeps one live object alive, for any thread, until it is released. NULL is Java's null.
+typedef struct JavaReference *JavaObject;
+
+enum {
+    ACCESS_PUBLIC = 0x1,
+    ACCESS_PRIVATE = 0x2,
+    ACCESS_PROTECTED = 0x4,
+    ACCESS_STATIC = 0x8,
+    ACCESS_FINAL = 0x10,
+    ACCESS_SYNCHRONIZED = 0x20,
+    ACCESS_VOLATILE = 0x40,
+    ACCESS_NATIVE = 0x100,
+    ACCESS_INTERFACE = 0x200,
+    ACCESS_ABSTRACT = 0x400
+};
+
+// One Linker describes each class once, so these compare by address. They do not keep the class loaded.
+typedef struct {
+    const char *name;        // as Class.getName gives it
+    const char *source_file; // or NULL
+    JavaType element;        // TYPE_VOID unless this is an array class
+    bool is_users;           // neither the JDK's nor made up by the JVM for a lambda
+    void *handle;
+} JavaClass;
+
+typedef struct {
+    JavaClass *owner;
+    const char *name, *descriptor;
+    JavaType type;
+    int access;
+    void *handle;
+} JavaField;
+
+typedef struct {
+    int start, line;
+} LineStart;
+
+typedef struct {
+    JavaClass *owner;
+    const char *name, *descriptor;
+    int access;
+    const uint8_t *code; // NULL if native or abstract
+    int code_size, local_count;
+    LIST(LineStart) lines;
+} JavaMethod;
+
+// A member as the constant pool names it, with dots in the owner's name.
+typedef struct {
+    const char *owner, *name, *descriptor;
+} MemberName;
+
+// Every primitive is held as 64 bits: integers sign-extended (char and boolean are never negative),
+// floating-point values as their raw bits.
+typedef struct {
+    JavaType type; // TYPE_REFERENCE for any constant that is not a number
+    int64_t bits;
+} JavaConstant;
+
+// Resolves the references in bytecode, for one compilation. `index` is in the constant pool of `from`.
+// A NULL result means that the JVM has not loaded the class yet, or would not link the reference.
+typedef struct Linker Linker;
+struct Linker {
+    JavaConstant (*constant)(Linker *, JavaClass *from, int index);
+    const char *(*class_name)(Linker *, JavaClass *from, int index);
+    MemberName (*member_name)(Linker *, JavaClass *from, int index);
+    JavaClass *(*resolve_class)(Linker *, JavaClass *from, int index);
+    JavaField *(*resolve_field)(Linker *, JavaClass *from, int index);
+    JavaMethod *(*resolve_method)(Linker *, JavaClass *from, int index);
+    // The method that a virtual or interface call of `declared` runs on an instance of exactly `receiver`.
+    JavaMethod *(*select_method)(Linker *, JavaClass *receiver, JavaMethod *declared);
+    // The same for a public method that is known by name.
+    JavaMethod *(*find_method)(Linker *, JavaClass *receiver, const char *name, const char *descriptor);
+    JavaClass *(*class_of)(Linker *, JavaObject object);
+    bool (*is_initialised)(Linker *, JavaClass *type);
+    bool (*is_subtype)(Linker *, JavaClass *type, JavaClass *of);
+    // Drops the handles; the descriptions go with their arena.
+    void (*close)(Linker *);
+};
+
+typedef struct {
+    // The linker and all that it returns live in the arena.
+    Linker *(*open_linker)(Arena *arena);
+
+    bool (*has_class)(JavaObject object, const JavaClass *exactly);
+    bool (*is_same)(JavaObject a, JavaObject b);
+    int32_t (*length)(JavaObject array);
+    // `holder` is NULL for a static field. These fail if its class has been unloaded or memory runs out.
+    bool (*read_primitive)(JavaObject holder, const JavaField *field, int64_t *bits);
+    bool (*read_reference)(JavaObject holder, const JavaField *field, JavaObject *value);
+    JavaObject (*retain)(JavaObject object);
+    void (*release)(JavaObject object);
+} World;
