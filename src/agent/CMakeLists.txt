@@ -1,0 +1,26 @@
+add_subdirectory(classfile)
+find_package(Java 17 REQUIRED COMPONENTS Development)
+
+# The stubs are compiled as part of java.base, whose package-private classes they use.
+set(stub_folder ${CMAKE_CURRENT_BINARY_DIR}/stubs)
+file(GLOB_RECURSE stub_sources CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/java/hooks/*.java)
+list(TRANSFORM stub_sources REPLACE "^.*/java/hooks/(.*)\\.java$" "${stub_folder}/\\1.class" OUTPUT_VARIABLE stub_classes)
+add_custom_command(
+  OUTPUT ${stub_classes}
+  COMMAND ${Java_JAVAC_EXECUTABLE} -source 17 -target 17 -encoding UTF-8 -Xlint:all,-options -Werror
+          --patch-module java.base=${CMAKE_SOURCE_DIR}/java/hooks -d ${stub_folder} ${stub_sources}
+  DEPENDS ${stub_sources}
+  VERBATIM)
+
+# FindJNI would also want the JVM's libraries, and AWT's, which a headless JDK lacks.
+get_filename_component(javac ${Java_JAVAC_EXECUTABLE} REALPATH)
+get_filename_component(jdk_bin ${javac} DIRECTORY)
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(jwarp_agent MODULE ${sources})
+jwarp_embed(jwarp_agent STUB_CLASSES ${stub_classes})
+target_include_directories(jwarp_agent SYSTEM PRIVATE ${jdk_bin}/../include ${jdk_bin}/../include/${system})
+target_link_libraries(jwarp_agent PRIVATE jwarp_classfile jwarp_runtime)
+target_link_options(jwarp_agent PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+set_target_properties(jwarp_agent PROPERTIES OUTPUT_NAME jwarp)

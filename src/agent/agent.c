@@ -1,0 +1,71 @@
+// The agent's entry point, and the JVM's start and end.
+#include "agent/jvm.h"
+#include "base/log.h"
+#include "runtime/background.h"
+#include "runtime/engine.h"
+#include "runtime/report.h"
+
+#include <stdio.h>
+
+static Options options;
+
+static void complain(const Error *error) {
+    fprintf(stderr, "jwarp: %s\n", error->text);
+}
+
+static const char *system_property(const char *name) {
+    static char *value;
+    jvmti_free(value);
+    if ((*jvmti)->GetSystemProperty(jvmti, name, &value) != JVMTI_ERROR_NONE) value = NULL;
+    return value;
+}
+
+// The hooks cost a little start-up time, so they go in only if they can do or tell something. Before this
+// event they would turn off the JVM's caches of classes.
+static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *jni, jthread thread) {
+    (void)environment, (void)thread;
+    if (engine_state() == ENGINE_OFF && !options.report && !options.verbose) return;
+    jint count;
+    jthreadGroup *groups;
+    if ((*jvmti)->GetTopThreadGroups(jvmti, &count, &groups) == JVMTI_ERROR_NONE) {
+        system_thread_group = (*jni)->NewGlobalRef(jni, groups[0]);
+        jvmti_free(groups);
+    }
+    Error error;
+    if (!hooks_install(jni, &error)) engine_turn_off(&error);
+}
+
+static void JNICALL on_death(jvmtiEnv *environment, JNIEnv *jni) {
+    (void)environment, (void)jni;
+    background_stop();
+    Error error;
+    if (options.report && !report_write(options.report, &error)) complain(&error);
+}
+
+static bool connect(JavaVM *vm, Error *error) {
+    java_vm = vm;
+    if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_11) != JNI_OK)
+        return fail(error, "this JVM has no JVMTI 11");
+    jvmtiEventCallbacks callbacks = {
+        .VMInit = on_start, .VMDeath = on_death, .ClassFileLoadHook = hooks_on_class_file};
+    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
+    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
+    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL);
+    return true;
+}
+
+// Runs once for each -agentpath that names this library; later options win.
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *text, void *reserved) {
+    (void)reserved;
+    Error error;
+    bool valid = options_parse(&options, text, &error);
+    if (valid && !jvmti && !connect(vm, &error)) {
+        if (options.verbose) complain(&error);
+        return JNI_OK;
+    }
+    if (valid && options_apply_ibm_flags(&options, system_property, &error) &&
+        (!options.verbose || log_open(options.log, &error)) && engine_configure(&options, &JVM_HOST, &error))
+        return JNI_OK;
+    complain(&error);
+    return JNI_ERR;
+}

@@ -1,0 +1,1 @@
+jwarp_layer(classfile jwarp_compiler)

@@ -1,0 +1,95 @@
+// The runtime's way to arrays, threads and stacks. Arrays are copied by region and never pinned: a critical
+// region would hold up the collector.
+#include "agent/jvm.h"
+
+#include <stdio.h>
+
+#define PRIMITIVES(X)   \
+    X(BOOLEAN, Boolean) \
+    X(BYTE, Byte) X(CHAR, Char) X(SHORT, Short) X(INT, Int) X(LONG, Long) X(FLOAT, Float) X(DOUBLE, Double)
+
+// Asking for an exception is required after each copy, although a part that lies inside its array raises
+// none.
+static void read_part(ArrayPart part, void *to) {
+    JNIEnv *jni = current_jni();
+    switch (part.type) {
+#define X(TYPE, Type)                                                                                      \
+    case TYPE_##TYPE:                                                                                      \
+        (*jni)->Get##Type##ArrayRegion(jni, (jarray)part.array, (jsize)part.first, (jsize)part.count, to); \
+        break;
+        PRIMITIVES(X)
+#undef X
+    default: break;
+    }
+    clear_exception(jni);
+}
+
+static void write_part(ArrayPart part, const void *from) {
+    JNIEnv *jni = current_jni();
+    switch (part.type) {
+#define X(TYPE, Type)                                                                                        \
+    case TYPE_##TYPE:                                                                                        \
+        (*jni)->Set##Type##ArrayRegion(jni, (jarray)part.array, (jsize)part.first, (jsize)part.count, from); \
+        break;
+        PRIMITIVES(X)
+#undef X
+    default: break;
+    }
+    clear_exception(jni);
+}
+
+static bool write_marked(ArrayPart part, const void *from, const uint64_t *marks) {
+    JNIEnv *jni = current_jni();
+    jclass stub = hooks_memory_stub();
+    jmethodID method = (*jni)->GetStaticMethodID(jni, stub, "writeMarked", "(Ljava/lang/Object;IIJJ)V");
+    if (method)
+        (*jni)->CallStaticVoidMethod(jni, stub, method, part.array, (jint)part.first, (jint)part.count,
+                                     (jlong)(intptr_t)from, (jlong)(intptr_t)marks);
+    return !clear_exception(jni);
+}
+
+// In the JVM's own thread group, where Thread.activeCount of the program's threads does not see it.
+static bool adopt_thread(const char *name) {
+    JavaVMAttachArgs arguments = {JNI_VERSION_10, (char *)name, system_thread_group};
+    JNIEnv *jni;
+    return (*java_vm)->AttachCurrentThreadAsDaemon(java_vm, (void **)&jni, &arguments) == JNI_OK;
+}
+
+// Returns whether the frame is the user's.
+static bool describe_frame(JNIEnv *jni, jvmtiFrameInfo frame, SourcePlace *place) {
+    jclass owner;
+    char *signature = NULL, *name = NULL;
+    if ((*jvmti)->GetMethodDeclaringClass(jvmti, frame.method, &owner) != JVMTI_ERROR_NONE) return false;
+    (*jvmti)->GetClassSignature(jvmti, owner, &signature, NULL);
+    (*jvmti)->GetMethodName(jvmti, frame.method, &name, NULL, NULL);
+    bool is_users = signature && name && is_users_class(jni, owner, signature);
+    if (signature && name) {
+        snprintf(place->class_name, sizeof place->class_name, "%s", class_name_from_signature(signature));
+        snprintf(place->method, sizeof place->method, "%s", name);
+        place->line = line_at(frame.method, frame.location);
+    }
+    jvmti_free(signature);
+    jvmti_free(name);
+    (*jni)->DeleteLocalRef(jni, owner);
+    return is_users;
+}
+
+// The outermost frame that is looked at stands in if none is the user's.
+static void find_caller(SourcePlace *place) {
+    enum {
+        MAX_FRAMES = 48
+    };
+    jvmtiFrameInfo frames[MAX_FRAMES];
+    jint count = 0;
+    (*jvmti)->GetStackTrace(jvmti, NULL, 0, MAX_FRAMES, frames, &count);
+    for (int frame = 0; frame < count && !describe_frame(current_jni(), frames[frame], place); frame++)
+        continue;
+}
+
+const Host JVM_HOST = {.world = &JVM_WORLD,
+                       .adopt_thread = adopt_thread,
+                       .read = read_part,
+                       .write = write_part,
+                       .write_marked = write_marked,
+                       .find_caller = find_caller,
+                       .redefinition_count = hooks_redefinition_count};

@@ -1,0 +1,77 @@
+// Reads live objects. A JavaObject is a JNI global reference.
+#include "agent/jvm.h"
+
+static JavaObject retain(JavaObject object) {
+    JNIEnv *jni = current_jni();
+    return (JavaObject)(*jni)->NewGlobalRef(jni, (jobject)object);
+}
+
+static void release(JavaObject object) {
+    JNIEnv *jni = current_jni();
+    if (object) (*jni)->DeleteGlobalRef(jni, (jobject)object);
+}
+
+static bool is_same(JavaObject a, JavaObject b) {
+    JNIEnv *jni = current_jni();
+    return (*jni)->IsSameObject(jni, (jobject)a, (jobject)b);
+}
+
+static bool has_class(JavaObject object, const JavaClass *exactly) {
+    JNIEnv *jni = current_jni();
+    jclass type = (*jni)->GetObjectClass(jni, (jobject)object);
+    bool same = (*jni)->IsSameObject(jni, type, exactly->handle);
+    (*jni)->DeleteLocalRef(jni, type);
+    return same;
+}
+
+static int32_t length(JavaObject array) {
+    JNIEnv *jni = current_jni();
+    return (*jni)->GetArrayLength(jni, (jarray)array);
+}
+
+#define GET(Type) \
+    (holder ? (*jni)->Get##Type##Field(jni, holder, id) : (*jni)->GetStatic##Type##Field(jni, owner, id))
+
+static int64_t get_bits(JNIEnv *jni, jobject holder, jclass owner, const JavaField *field) {
+    jfieldID id = field->handle;
+    switch (field->type) {
+    case TYPE_BOOLEAN: return GET(Boolean);
+    case TYPE_BYTE: return GET(Byte);
+    case TYPE_CHAR: return GET(Char);
+    case TYPE_SHORT: return GET(Short);
+    case TYPE_INT: return GET(Int);
+    case TYPE_LONG: return GET(Long);
+    case TYPE_FLOAT: return float_to_bits(GET(Float));
+    default: return double_to_bits(GET(Double));
+    }
+}
+
+static bool read_primitive(JavaObject holder, const JavaField *field, int64_t *bits) {
+    JNIEnv *jni = current_jni();
+    jclass owner = (*jni)->NewLocalRef(jni, field->owner->handle);
+    if (!owner) return false;
+    *bits = get_bits(jni, (jobject)holder, owner, field);
+    (*jni)->DeleteLocalRef(jni, owner);
+    return true;
+}
+
+static bool read_reference(JavaObject from, const JavaField *field, JavaObject *value) {
+    JNIEnv *jni = current_jni();
+    jclass owner = (*jni)->NewLocalRef(jni, field->owner->handle);
+    if (!owner) return false;
+    jfieldID id = field->handle;
+    jobject holder = (jobject)from, local = GET(Object);
+    *value = retain((JavaObject)local);
+    (*jni)->DeleteLocalRef(jni, local);
+    (*jni)->DeleteLocalRef(jni, owner);
+    return *value || !local;
+}
+
+const World JVM_WORLD = {.open_linker = linker_open,
+                         .has_class = has_class,
+                         .is_same = is_same,
+                         .length = length,
+                         .read_primitive = read_primitive,
+                         .read_reference = read_reference,
+                         .retain = retain,
+                         .release = release};

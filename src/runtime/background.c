@@ -1,0 +1,105 @@
+#include "runtime/background.h"
+
+#include "base/os_thread.h"
+#include "runtime/engine.h"
+#include "runtime/tunables.h"
+#include "runtime/workspace.h"
+
+#include <stddef.h>
+
+static OsMutex mutex = OS_MUTEX_INIT;
+static OsCondition changed = OS_CONDITION_INIT;
+static Job *queue;
+static bool started, busy, hurried;
+static atomic_bool stopping;
+
+static Job *take_job(void) {
+    while (!queue && !stopping) {
+        os_wait_until(&changed, &mutex, os_nanos() + (int64_t)IDLE_NANOS);
+        if (queue || stopping || !engine_claim(false)) continue;
+        workspace_release_if_idle();
+        engine_release();
+    }
+    Job *job = stopping ? NULL : queue;
+    if (job) queue = job->next;
+    return job;
+}
+
+static void *serve(void *unused) {
+    engine_enter_own_thread();
+    bool adopted = engine.host->adopt_thread("jwarp compiler");
+    os_lock(&mutex);
+    if (!adopted) stopping = true;
+    for (Job *job; (job = take_job());) {
+        bool awaited = job->pending;
+        busy = true;
+        os_unlock(&mutex);
+        job->run(job);
+        os_lock(&mutex);
+        busy = false;
+        if (awaited) job->pending = false;
+        os_wake_all(&changed);
+    }
+    os_wake_all(&changed);
+    os_unlock(&mutex);
+    return unused;
+}
+
+static bool enqueue(Job *job) {
+    OsThread thread;
+    Error ignored;
+    if (!started) started = os_thread_start(&thread, serve, NULL, &ignored);
+    if (!started || stopping) return false;
+    Job **end = &queue;
+    while (*end) end = &(*end)->next;
+    *end = job;
+    job->next = NULL;
+    os_wake_all(&changed);
+    return true;
+}
+
+bool background_run(Job *job) {
+    os_lock(&mutex);
+    hurried = job->pending = true;
+    if (enqueue(job))
+        while (job->pending && (busy || !stopping)) os_wait(&changed, &mutex);
+    os_unlock(&mutex);
+    return !job->pending;
+}
+
+bool background_post(Job *job) {
+    os_lock(&mutex);
+    job->pending = false;
+    bool queued = enqueue(job);
+    os_unlock(&mutex);
+    return queued;
+}
+
+bool background_start_device(void) {
+    if (engine_state() == ENGINE_UNSTARTED) {
+        int64_t deadline = os_nanos() + (int64_t)START_PAUSE_NANOS;
+        os_lock(&mutex);
+        while (!hurried && !stopping && os_nanos() < deadline) os_wait_until(&changed, &mutex, deadline);
+        os_unlock(&mutex);
+    }
+    return !stopping && engine_start() && !stopping;
+}
+
+void background_hurry(void) {
+    os_lock(&mutex);
+    if (!hurried) os_wake_all(&changed);
+    hurried = true;
+    os_unlock(&mutex);
+}
+
+void background_stop(void) {
+    os_lock(&mutex);
+    stopping = true;
+    os_wake_all(&changed);
+    while (busy) os_wait(&changed, &mutex);
+    os_unlock(&mutex);
+}
+
+bool background_is_stopping(void) {
+    return stopping;
+}

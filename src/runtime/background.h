@@ -1,0 +1,25 @@
+// The thread that compiles and starts the device while the JVM gets on with the work.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Job {
+    void (*run)(struct Job *job);
+    struct Job *next;
+    bool pending; // until it has run
+} Job;
+
+// Runs the job, which the caller keeps, and waits for it. False if the thread cannot run.
+bool background_run(Job *job);
+// Queues the job; its `run` frees it. False if it will never run.
+bool background_post(Job *job);
+
+// For jobs: starts the device, after a pause unless there is a hurry. Exit has to wait for a start that is
+// under way, so a program that ends just after its only heavy call should not begin one.
+bool background_start_device(void);
+void background_hurry(void);
+
+// Waits for the running job and drops the rest: a driver or compiler must not be busy when the process
+// runs their exit handlers.
+void background_stop(void);
+bool background_is_stopping(void);

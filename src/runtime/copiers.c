@@ -1,0 +1,75 @@
+#include "runtime/copiers.h"
+
+#include "base/os_thread.h"
+#include "runtime/engine.h"
+#include "runtime/tunables.h"
+
+static Copier copiers[MAX_COPIERS];
+static int count;
+
+static OsMutex mutex = OS_MUTEX_INIT;
+static OsCondition posted = OS_CONDITION_INIT, finished = OS_CONDITION_INIT;
+static struct {
+    void (*work)(Copier *, void *);
+    void *context;
+    int places, working;
+} task;
+
+static void *serve(void *copier) {
+    engine_enter_own_thread();
+    if (!engine.host->adopt_thread("jwarp copier")) return NULL;
+    os_lock(&mutex);
+    for (;;) {
+        while (!task.places) os_wait(&posted, &mutex);
+        task.places--;
+        task.working++;
+        os_unlock(&mutex);
+        task.work(copier, task.context);
+        os_lock(&mutex);
+        task.places = 0; // a copier returns only when nothing is left to take
+        if (--task.working == 0) os_wake_one(&finished);
+    }
+}
+
+bool copiers_start(Error *error) {
+    Device *device = engine.device;
+    int wanted = MIN(engine.cores, MAX_COPIERS);
+    void *memory;
+    if (!device->ops->allocate_pinned(device, (size_t)wanted * 2 * STAGE_BYTES, &memory, error)) return false;
+    for (int stage = 0; stage < 2 * wanted; stage++) {
+        Stage *each = &copiers[stage / 2].stages[stage % 2];
+        each->bytes = (char *)memory + (size_t)stage * STAGE_BYTES;
+        if (!device->ops->open_queue(device, &each->queue, error)) return false;
+    }
+    OsThread thread;
+    for (count = 1; count < wanted && os_thread_start(&thread, serve, &copiers[count], error);) count++;
+    return true;
+}
+
+int copiers_count(void) {
+    return count;
+}
+
+Copier *copiers_own(void) {
+    return &copiers[0];
+}
+
+void copiers_run(void (*work)(Copier *, void *), void *context, size_t wanted) {
+    if (wanted <= 1) {
+        work(copiers_own(), context);
+        return;
+    }
+    os_lock(&mutex);
+    task.work = work;
+    task.context = context;
+    task.places = (int)MIN(wanted, (size_t)count) - 1;
+    os_unlock(&mutex);
+    os_wake_all(&posted);
+
+    work(copiers_own(), context);
+
+    os_lock(&mutex);
+    task.places = 0;
+    while (task.working) os_wait(&finished, &mutex);
+    os_unlock(&mutex);
+}

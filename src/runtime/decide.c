@@ -1,0 +1,116 @@
+#include "runtime/decide.h"
+
+#include "runtime/background.h"
+#include "runtime/engine.h"
+#include "runtime/prepare.h"
+#include "runtime/tunables.h"
+
+// Compile, start the device, build, and once more for objects that changed meanwhile.
+enum {
+    MAX_FORCED_STEPS = 5
+};
+
+bool retry_for_classes(StreamSite *site, Variant *variant) {
+    if (variant->superseded) return true;
+    if (site->class_retries == MAX_CLASS_RETRIES) return false;
+    site->class_retries++;
+    variant->superseded = true;
+    return true;
+}
+
+// Whether the call is worth a closer look.
+static bool is_candidate(StreamSite *site, double elements, Choice *otherwise) {
+    *otherwise = CHOICE_JVM;
+    if (site_close_if_off(&site->site)) return false;
+    if (engine.options.force) return true;
+    if (!site->speed.samples) {
+        SITE_EXPLAIN(&site->site, "runs on the JVM, to measure it");
+        *otherwise = CHOICE_JVM_FOR_NOW;
+        return false;
+    }
+    double expected = stream_site_jvm_nanos(site, elements);
+    if (expected < SMALL_CALL_NANOS)
+        SITE_EXPLAIN(&site->site,
+                     "stays on the JVM: a call is over sooner than a launch; do more work in one call");
+    else if (!site->variants && site->site.jvm_nanos + expected < HOT_SITE_NANOS)
+        SITE_EXPLAIN(&site->site, "stays on the JVM: it has taken too little time to be worth compiling");
+    else
+        return true;
+    return false;
+}
+
+static Choice choose_for_refused(StreamSite *site, Variant *variant, double elements) {
+    site_explain_refusal(&site->site, &variant->program->refusal);
+    if (!program_awaits_classes(variant->program)) return CHOICE_JVM;
+    if (engine.options.force)
+        return elements > 1 && retry_for_classes(site, variant) ? CHOICE_JVM_FIRST : CHOICE_JVM;
+    // A static initialiser may take long, so the retries come ever more seldom.
+    if (site->site.jvm_nanos > 2 * variant->jvm_nanos_when_compiled) retry_for_classes(site, variant);
+    return CHOICE_JVM_FOR_NOW;
+}
+
+// `unprepared` says that the background thread could change the choice.
+static Choice choose(Decision *decision, StreamSite *site, double elements, bool *unprepared) {
+    const Assessment *assessment = &decision->assessment;
+    Variant *variant = assessment->variant;
+    if (!variant && site->variant_count >= MAX_VARIANTS) {
+        SITE_EXPLAIN(&site->site,
+                     "stays on the JVM: the classes of its objects keep changing; give each its own lambda");
+        return CHOICE_JVM;
+    }
+    if (!variant) {
+        if (!engine.options.force) SITE_EXPLAIN(&site->site, "runs on the JVM while it is being compiled");
+        *unprepared = true;
+        return CHOICE_JVM_FOR_NOW;
+    }
+    if (variant->program->refused) return choose_for_refused(site, variant, elements);
+    if (assessment->race) {
+        const Value *store = assessment->race;
+        site_explain_refusal(&site->site, &(Reason){REASON_RACE, NULL, store->position});
+        return CHOICE_JVM;
+    }
+    if (variant->unbuildable || variant->calls_to_sit_out) {
+        site_explain_failure(&site->site, &variant->setback);
+        return CHOICE_JVM;
+    }
+    bool never_ran = site->site.jvm_nanos == 0 && !variant->kernel;
+    if (never_ran && elements > 1 && program_awaits_classes(variant->program) &&
+        retry_for_classes(site, variant))
+        return CHOICE_JVM_FIRST;
+
+    Verdict verdict = assessment_judge(assessment, site, &decision->estimate);
+    if (verdict == VERDICT_PAYS && !assessment->kernel) verdict = VERDICT_PAYS_ONCE_PREPARED;
+    if (verdict == VERDICT_PAYS) return CHOICE_DEVICE;
+    *unprepared = verdict == VERDICT_PAYS_ONCE_PREPARED;
+    if (!*unprepared || !engine.options.force)
+        site_explain_verdict(&site->site, verdict, &decision->estimate);
+    return *unprepared || !site->speed.trusted ? CHOICE_JVM_FOR_NOW : CHOICE_JVM;
+}
+
+// Returns whether the background thread could change the choice.
+static bool decide_once(Decision *decision, StreamSite *site, const Plan *plan, Range whole,
+                        Range remaining) {
+    double elements = range_size(remaining);
+    decision->assessment = (Assessment){0};
+    os_lock(&site->site.mutex);
+    bool candidate = is_candidate(site, elements, &decision->choice), unprepared = false;
+    os_unlock(&site->site.mutex);
+    if (!candidate || !assess(&decision->assessment, site, plan, remaining)) return false;
+
+    os_lock(&site->site.mutex);
+    decision->choice = choose(decision, site, elements, &unprepared);
+    if (unprepared && !engine.options.force) {
+        prepare_soon(site, plan, whole);
+        if (stream_site_jvm_nanos(site, elements) >= HURRY_NANOS) background_hurry();
+    }
+    os_unlock(&site->site.mutex);
+    return unprepared;
+}
+
+void decide(Decision *decision, StreamSite *site, const Plan *plan, Range whole, Range remaining) {
+    for (int step = 0; decide_once(decision, site, plan, whole, remaining) && engine.options.force; step++) {
+        assessment_release(&decision->assessment);
+        decision->choice = CHOICE_JVM;
+        if (step == MAX_FORCED_STEPS || !prepare_now(site, plan, remaining)) return;
+    }
+}

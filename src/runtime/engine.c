@@ -1,0 +1,81 @@
+#include "runtime/engine.h"
+
+#include "base/log.h"
+#include "base/os_thread.h"
+#include "runtime/transfer.h"
+
+Engine engine;
+
+static _Atomic EngineState state;
+static Error why_off;
+static OsMutex device_mutex = OS_MUTEX_INIT;
+static _Thread_local bool is_own_thread;
+
+void engine_turn_off(const Error *cause) {
+    why_off = *cause;
+    state = ENGINE_OFF;
+    log_line("everything stays on the JVM: %s", why_off.text);
+}
+
+bool engine_configure(const Options *options, const Host *host, Error *error) {
+    if (engine.device) engine.device->ops->close(engine.device);
+    state = ENGINE_UNSTARTED;
+    engine = (Engine){.options = *options, .host = host, .cores = os_processor_count()};
+    DeviceKind kind = options->device.kind;
+    if (kind == DEVICE_CUDA || kind == DEVICE_EMULATOR)
+        return (engine.device = device_open(options->device, error));
+    Error cause;
+    if (!device_may_exist(options->device, &cause)) engine_turn_off(&cause);
+    return true;
+}
+
+EngineState engine_state(void) {
+    return state;
+}
+
+const char *engine_why_off(void) {
+    return why_off.text;
+}
+
+bool engine_start(void) {
+    if (state != ENGINE_UNSTARTED) return state == ENGINE_READY;
+    Error cause;
+    if (!engine.device) engine.device = device_open(engine.options.device, &cause);
+    if (!engine.device || !transfer_start(&cause)) {
+        engine_turn_off(&cause);
+        return false;
+    }
+    log_line("using %s", engine.device->info.name);
+    state = ENGINE_READY;
+    return true;
+}
+
+bool engine_claim(bool wait) {
+    if (wait)
+        os_lock(&device_mutex);
+    else if (!os_try_lock(&device_mutex))
+        return false;
+    if (state == ENGINE_READY) return true;
+    os_unlock(&device_mutex);
+    return false;
+}
+
+void engine_release(void) {
+    if (engine.device->lost)
+        engine_turn_off(&(Error){"the device failed, and cannot be used again in this process"});
+    os_unlock(&device_mutex);
+}
+
+bool engine_is_free(void) {
+    bool claimed = engine_claim(false);
+    if (claimed) os_unlock(&device_mutex);
+    return claimed;
+}
+
+void engine_enter_own_thread(void) {
+    is_own_thread = true;
+}
+
+bool engine_is_own_thread(void) {
+    return is_own_thread;
+}

@@ -1,0 +1,37 @@
+// The runtime's shared state: the options, the JVM, and the one device, which starts when first needed.
+#pragma once
+
+#include "runtime/host.h"
+#include "runtime/options.h"
+
+typedef enum {
+    ENGINE_UNSTARTED,
+    ENGINE_READY,
+    ENGINE_OFF // there is no device, or it has failed
+} EngineState;
+
+typedef struct {
+    Options options;
+    const Host *host;
+    Device *device; // once READY
+    int cores;
+} Engine;
+
+extern Engine engine;
+
+// Opens a named device at once. Fails only if that is unusable. May be repeated until the JVM has started.
+bool engine_configure(const Options *options, const Host *host, Error *error);
+EngineState engine_state(void);
+void engine_turn_off(const Error *cause);
+const char *engine_why_off(void);
+// Takes hundreds of milliseconds the first time, so it is for the background thread.
+bool engine_start(void);
+
+// The device serves one call at a time. Fails if it is off, or if it is busy and `wait` is false.
+bool engine_claim(bool wait);
+void engine_release(void);
+bool engine_is_free(void);
+
+// Work on jwarp's own threads must not come back to it: the JDK sorts and streams too.
+void engine_enter_own_thread(void);
+bool engine_is_own_thread(void);

@@ -1,0 +1,63 @@
+#include "runtime/kernel.h"
+
+#include "base/log.h"
+#include "compiler/prelude.h"
+#include "runtime/dump.h"
+#include "runtime/engine.h"
+#include "runtime/tunables.h"
+
+#include <stdlib.h>
+
+static Kernel *tune(const Graph *graph, const Ranges *ranges, const bool *spread, const Kernel *previous) {
+    Kernel *kernel = calloc(1, sizeof *kernel + (size_t)(graph->value_count + graph->loops.count));
+    if (!kernel) return NULL;
+    kernel->trusted = (bool *)(kernel + 1);
+    kernel->spread = kernel->trusted + graph->value_count;
+    kernel->generation = previous ? previous->generation + 1 : 0;
+    for (int id = 0; id < graph->value_count && kernel->generation < MAX_TUNINGS - 1; id++)
+        kernel->trusted[id] = !ranges->unsafe[id] && (!previous || previous->trusted[id]);
+    for (int id = 0; id < graph->loops.count; id++) kernel->spread[id] = spread[id];
+    return kernel;
+}
+
+static bool load(Kernel *kernel, const char *text, Error *error) {
+    enum {
+        MAX_HEADERS = 32
+    };
+    SourceFile headers[MAX_HEADERS];
+    KernelSource source = {text, headers, 0};
+    for (const EmbeddedFile *file = PRELUDE_FILES; file->name && source.header_count < MAX_HEADERS; file++)
+        headers[source.header_count++] = (SourceFile){file->name, file->bytes};
+
+    Device *device = engine.device;
+    DeviceModule *module;
+    if (!device->ops->build(device, &source, &module, error)) return false;
+    if (device->ops->find_kernel(device, module, "jw_run", &kernel->run, error) &&
+        device->ops->find_kernel(device, module, "jw_pack_marks", &kernel->pack_marks, error))
+        return true;
+    device->ops->unload(device, module);
+    return false;
+}
+
+Kernel *kernel_build(const Program *program, const Ranges *ranges, const bool *spread, const Kernel *previous,
+                     Error *error) {
+    Kernel *kernel = tune(&program->graph, ranges, spread, previous);
+    Buffer source = {0};
+    if (kernel) emit_kernel(program, (Tuning){kernel->trusted, kernel->spread}, &source);
+    bool built = kernel && !source.failed;
+    Error undumped;
+    if (!built) fail(error, "out of memory");
+    if (built && engine.options.dump && !dump_kernel(engine.options.dump, program, &source, &undumped))
+        log_line("%s", undumped.text);
+    built = built && load(kernel, source.data, error);
+    buffer_free(&source);
+    if (built) return kernel;
+    free(kernel);
+    return NULL;
+}
+
+bool kernel_fits(const Kernel *kernel, const Ranges *ranges) {
+    for (int id = 0; id < ranges->graph->value_count; id++)
+        if (kernel->trusted[id] && ranges->unsafe[id]) return false;
+    return true;
+}

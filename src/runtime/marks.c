@@ -1,0 +1,57 @@
+#include "runtime/marks.h"
+
+#include "runtime/engine.h"
+
+enum {
+    // A call into the JVM for each run of marks costs about as much as testing this many elements one by one.
+    ELEMENTS_PER_CALL = 64
+};
+
+static size_t word_count(size_t elements) {
+    return (elements + MARKS_PER_WORD - 1) / MARKS_PER_WORD;
+}
+
+const uint64_t *marks_trim(ArrayPart *part, const uint64_t *marks) {
+    size_t first = 0, end = word_count(part->count);
+    while (first < end && !marks[first]) first++;
+    while (first < end && !marks[end - 1]) end--;
+    size_t end_element = first < end ? end * MARKS_PER_WORD - (size_t)__builtin_clzll(marks[end - 1]) : 0;
+    part->count = first < end ? MIN(end_element, part->count) - first * MARKS_PER_WORD : 0;
+    part->first += first * MARKS_PER_WORD;
+    return marks + first;
+}
+
+static size_t run_count(const uint64_t *marks, size_t elements) {
+    size_t runs = 0;
+    uint64_t previous = 0;
+    for (size_t word = 0; word < word_count(elements); previous = marks[word++] >> 63)
+        if (marks[word] != UINT64_MAX || !previous)
+            runs += (size_t)__builtin_popcountll(marks[word] & ~(marks[word] << 1 | previous));
+    return runs;
+}
+
+// The first element from `at` on whose mark is as wanted, or `end`.
+static size_t find(const uint64_t *marks, size_t at, size_t end, bool marked) {
+    for (; at < end; at += MARKS_PER_WORD - at % MARKS_PER_WORD) {
+        uint64_t word =
+            (marked ? marks[at / MARKS_PER_WORD] : ~marks[at / MARKS_PER_WORD]) >> at % MARKS_PER_WORD;
+        if (word) return MIN(at + (size_t)__builtin_ctzll(word), end);
+    }
+    return end;
+}
+
+void marks_write(ArrayPart part, const char *from, const uint64_t *marks) {
+    const Host *host = engine.host;
+    if (!marks) {
+        host->write(part, from);
+        return;
+    }
+    size_t runs = run_count(marks, part.count);
+    bool scattered = runs > ELEMENTS_PER_CALL && runs * ELEMENTS_PER_CALL > part.count;
+    if (scattered && host->write_marked(part, from, marks)) return;
+    for (size_t start, end = 0; (start = find(marks, end, part.count, true)) < part.count;) {
+        end = find(marks, start, part.count, false);
+        host->write((ArrayPart){part.array, part.type, part.first + start, end - start},
+                    from + start * type_size(part.type));
+    }
+}

@@ -1,0 +1,75 @@
+#include "runtime/policy.h"
+
+#include "runtime/engine.h"
+#include "runtime/transfer.h"
+#include "runtime/tunables.h"
+
+enum {
+    WARP = 32,
+    CYCLES_TO_START_A_THREAD = 30,
+    CALLS_BETWEEN_CHECKS = 16 // of the JVM's speed, while the gain is small
+};
+
+// A pause or a busy machine only ever makes the JVM look slower, so a quicker time is believed at once.
+void policy_record(JvmSpeed *speed, double units, double nanos, bool revises) {
+    double measured = nanos / units;
+    bool slower = speed->samples && !revises && measured > speed->nanos_per_unit;
+    speed->nanos_per_unit = slower ? (measured + speed->nanos_per_unit) / 2 : measured;
+    speed->samples += !revises && speed->samples < 2;
+    speed->trusted |= speed->samples > 1 || nanos >= TRUSTED_NANOS;
+    speed->unchecked_calls = 0;
+}
+
+const DeviceInfo *policy_device(void) {
+    static const DeviceInfo TYPICAL = {.processors = 64,
+                                       .threads_per_processor = 2048,
+                                       .float_lanes = 128,
+                                       .double_lanes = 64,
+                                       .memory = SIZE_MAX};
+    return engine_state() == ENGINE_READY ? &engine.device->info : &TYPICAL;
+}
+
+static double copy_nanos(const Estimate *estimate) {
+    return CALL_NANOS + estimate->arrays * ARRAY_NANOS + (double)estimate->bytes / transfer_bytes_per_nano();
+}
+
+double policy_device_nanos(const Estimate *estimate) {
+    return copy_nanos(estimate) + estimate->kernel;
+}
+
+Verdict policy_judge(const Estimate *estimate, const JvmSpeed *speed) {
+    if (estimate->memory.device > policy_device()->memory) return VERDICT_TOO_LARGE;
+    bool ready = engine_state() == ENGINE_READY;
+    if (engine.options.force) return VERDICT_PAYS;
+
+    double device = policy_device_nanos(estimate), gain = estimate->jvm / device;
+    if (gain < (ready ? GAIN_NEEDED : GAIN_NEEDED_TO_START))
+        return copy_nanos(estimate) > estimate->kernel ? VERDICT_COPIES_COST_MORE : VERDICT_KERNEL_COSTS_MORE;
+    bool doubtful =
+        !speed->trusted || (gain < GAIN_NEEDED_TO_START && speed->unchecked_calls >= CALLS_BETWEEN_CHECKS);
+    if (doubtful && gain < GAIN_NEEDED_WHEN_COLD) return VERDICT_MEASURE_AGAIN;
+
+    if (estimate->memory.host > workspace_host_size())
+        device += (double)estimate->memory.host * PIN_NANOS_PER_BYTE;
+    return ready && estimate->jvm >= device * GAIN_NEEDED ? VERDICT_PAYS : VERDICT_PAYS_ONCE_PREPARED;
+}
+
+// Every lane repeats the serial work. That is free until the device is full, and after that it is kept
+// below the lane's share of the spread work.
+int policy_lanes(Work work, double elements) {
+    const DeviceInfo *device = policy_device();
+    double to_fill = (double)device->processors * device->threads_per_processor / elements;
+    double affordable = work.spread / (work.serial + CYCLES_TO_START_A_THREAD) / 2;
+    int iterations = (int)MIN(work.widest_spread, INT32_MAX - MAX_LANES);
+    int lanes = (int)MIN(MIN(MAX(to_fill, affordable), iterations), MAX_LANES);
+    if (lanes <= WARP) return MAX(lanes, 1);
+    int rounds = (iterations + lanes - 1) / lanes, even_share = (iterations + rounds - 1) / rounds;
+    return (even_share + WARP - 1) / WARP * WARP;
+}
+
+double policy_kernel_cycles(Work work, double elements, int lanes) {
+    const DeviceInfo *device = policy_device();
+    int units = work.uses_doubles ? device->double_lanes : device->float_lanes;
+    double rounds = elements * lanes / (THREADS_PER_LANE * device->processors * units);
+    return (work.serial + work.spread / lanes) * MAX(rounds, 1);
+}

@@ -1,0 +1,42 @@
+// The cost model: whether a call is quicker on the device, copies included. Times are in nanoseconds.
+#pragma once
+
+#include "compiler/analysis.h"
+#include "runtime/workspace.h"
+
+// The JVM's measured time for a unit of a site's work.
+typedef struct {
+    double nanos_per_unit;
+    int samples;
+    bool trusted;        // not much of it is warm-up
+    int unchecked_calls; // that went to the device since
+} JvmSpeed;
+
+// `revises` says that this is a longer look at the same call as the last time.
+void policy_record(JvmSpeed *speed, double units, double nanos, bool revises);
+
+typedef struct {
+    double jvm, kernel;
+    size_t bytes; // up and down
+    int arrays;
+    WorkspaceSize memory;
+} Estimate;
+
+typedef enum {
+    VERDICT_PAYS,
+    VERDICT_PAYS_ONCE_PREPARED, // the device has not started, or memory has to be pinned first
+    VERDICT_MEASURE_AGAIN,      // too close to decide on what is known of the JVM
+    VERDICT_COPIES_COST_MORE,
+    VERDICT_KERNEL_COSTS_MORE,
+    VERDICT_TOO_LARGE
+} Verdict;
+
+Verdict policy_judge(const Estimate *estimate, const JvmSpeed *speed);
+double policy_device_nanos(const Estimate *estimate);
+
+// The number of threads for each element.
+int policy_lanes(Work work, double elements);
+// A kernel's time, in cycles of one of its threads.
+double policy_kernel_cycles(Work work, double elements, int lanes);
+// The device's properties, or those of a typical GPU if it has not started.
+const DeviceInfo *policy_device(void);

@@ -1,0 +1,10 @@
+// Gets a stream site ready for a call like this one, on the background thread: compiles it and, if the call
+// would gain, starts the device, builds the kernel and reserves memory.
+#pragma once
+
+#include "runtime/stream_site.h"
+
+// Does nothing if the site is being prepared already. Needs the site's mutex.
+void prepare_soon(StreamSite *site, const Plan *plan, Range elements);
+// Takes the next step, compiling or building, and waits for it.
+bool prepare_now(StreamSite *site, const Plan *plan, Range elements);

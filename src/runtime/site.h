@@ -1,0 +1,50 @@
+// A site is one shape of pipeline with its lambdas' classes, or one type of sort. It lives until exit.
+#pragma once
+
+#include "base/os_thread.h"
+#include "runtime/policy.h"
+#include "runtime/transfer.h"
+
+// Read and written by the Java stubs too, at the site's own address, so that a small call costs no JNI call.
+typedef struct {
+    _Atomic int64_t smallest; // a call with fewer elements stays on the JVM
+    _Atomic int64_t unseen_calls;
+} Gate;
+
+typedef struct Site {
+    Gate gate;
+    const char *kind;
+    struct Site *next;
+
+    OsMutex mutex; // for all below, and for the fields of the sort or stream that it is part of
+    SourcePlace place;
+    int64_t calls, offloaded, faulted;
+    Traffic traffic;
+    double jvm_nanos, device_nanos; // of the calls that were timed
+    const void *decision;
+    Error reason;
+    bool preparing; // the background thread has a job for it
+} Site;
+
+// Makes a zeroed struct that starts with a Site.
+void *site_new(size_t size, const char *kind);
+// The newest first.
+Site *site_list(void);
+
+// All of these need the site's mutex.
+
+// Records why calls go where they do, and logs it, unless `decision` is that of the last time.
+void site_explain(Site *site, const void *decision, const char *format, ...) PRINTF_LIKE(3);
+void site_explain_verdict(Site *site, Verdict verdict, const Estimate *estimate);
+void site_explain_refusal(Site *site, const Reason *reason);
+void site_explain_failure(Site *site, const Error *error);
+// Keeps all later calls in Java, if the engine is off. Returns whether it is.
+bool site_close_if_off(Site *site);
+void site_record_device_run(Site *site, Traffic traffic, int64_t nanos);
+
+// A fixed sentence is its own decision.
+#define SITE_EXPLAIN(site, sentence)                    \
+    do {                                                \
+        static const char decision_[] = sentence;       \
+        site_explain(site, decision_, "%s", decision_); \
+    } while (0)

@@ -1,0 +1,200 @@
+#include "runtime/sort.h"
+
+#include "runtime/background.h"
+#include "runtime/engine.h"
+#include "runtime/sortedness.h"
+#include "runtime/tunables.h"
+
+#include <stdlib.h>
+
+struct SortSite {
+    Site site;
+    JavaType type;
+    JvmSpeed speeds[2]; // of sort and of parallelSort
+    double kernel_nanos_per_byte;
+    size_t largest;
+    bool prepared, unable;
+};
+
+typedef struct {
+    Job job;
+    SortSite *site;
+    size_t count;
+} Preparation;
+
+SortSite *sort_site_new(JavaType type) {
+    SortSite *site = site_new(sizeof *site, "sort");
+    if (!site) return NULL;
+    site->type = type;
+    site->kernel_nanos_per_byte = SORT_NANOS_PER_BYTE;
+    return site;
+}
+
+static bool is_forced(void) {
+    return engine.options.force || engine.options.sort == SORT_ALWAYS;
+}
+
+static double comparisons(size_t count) {
+    return (double)count * (64 - __builtin_clzll(count));
+}
+
+// The keys come first in the device's workspace; the host's holds the unsorted ones.
+static bool reserve(JavaType type, size_t count, Workspace *workspace, DeviceSort *sort, Error *error) {
+    size_t scratch_size;
+    if (!engine.device->ops->sort_scratch_size(engine.device, type, count, &scratch_size, error))
+        return false;
+    WorkspaceSize size = {.host = count * type_size(type)};
+    workspace_place(&size.device, size.host);
+    size_t scratch = workspace_place(&size.device, scratch_size);
+    if (!workspace_reserve(size, workspace, error)) return false;
+    *sort = (DeviceSort){type, count, workspace->device, workspace->device + scratch};
+    return true;
+}
+
+static bool sort_and_wait(const DeviceSort *sort, Error *error) {
+    Device *device = engine.device;
+    return device->ops->sort(device, transfer_queue(), sort, error) &&
+           device->ops->wait(device, transfer_queue(), error);
+}
+
+static void prepare(Job *job) {
+    const Preparation *preparation = (Preparation *)job;
+    SortSite *site = preparation->site;
+    Error error;
+    bool tried = background_start_device() && engine_claim(true), able = false;
+    if (tried) {
+        Workspace workspace;
+        DeviceSort sort;
+        // Sorting whatever the workspace holds makes the driver load the kernels now.
+        able = reserve(site->type, 1, &workspace, &sort, &error);
+        if (able && reserve(site->type, preparation->count, &workspace, &sort, &error))
+            sort_and_wait(&sort, &error);
+        engine_release();
+    }
+    os_lock(&site->site.mutex);
+    site->prepared = able;
+    site->unable = tried && !able;
+    if (site->unable) site_explain_failure(&site->site, &error);
+    site_close_if_off(&site->site);
+    site->site.preparing = false;
+    os_unlock(&site->site.mutex);
+}
+
+static void prepare_and_free(Job *job) {
+    prepare(job);
+    free(job);
+}
+
+static void post_preparation(SortSite *site, size_t count) {
+    if (site->site.preparing) return;
+    Preparation *preparation = malloc(sizeof *preparation);
+    if (!preparation) return;
+    *preparation = (Preparation){{.run = prepare_and_free}, site, count};
+    site->site.preparing = background_post(&preparation->job);
+    if (!site->site.preparing) free(preparation);
+}
+
+// Needs the site's mutex.
+static bool pays(SortSite *site, size_t count, bool parallel, bool looks_sorted) {
+    size_t bytes = count * type_size(site->type);
+    const JvmSpeed *speed = &site->speeds[parallel];
+    Estimate estimate = {.jvm = looks_sorted ? SORTED_SCAN_NANOS * (double)count
+                                             : speed->nanos_per_unit * comparisons(count),
+                         .kernel = CALL_NANOS + site->kernel_nanos_per_byte * (double)bytes,
+                         .bytes = 2 * bytes,
+                         .arrays = 1,
+                         .memory = {.device = 2 * bytes, .host = bytes}};
+    Verdict verdict = speed->samples || looks_sorted ? policy_judge(&estimate, speed) : VERDICT_MEASURE_AGAIN;
+    if (verdict == VERDICT_PAYS && !site->prepared) verdict = VERDICT_PAYS_ONCE_PREPARED;
+    if (verdict == VERDICT_PAYS_ONCE_PREPARED && site->site.jvm_nanos + estimate.jvm < HOT_SITE_NANOS) {
+        SITE_EXPLAIN(&site->site,
+                     "stays on the JVM: it has taken too little time to be worth starting the device");
+        return false;
+    }
+    if (verdict == VERDICT_PAYS_ONCE_PREPARED) post_preparation(site, count);
+    site_explain_verdict(&site->site, verdict, &estimate);
+    return verdict == VERDICT_PAYS;
+}
+
+static bool sort_on_device(SortSite *site, ArrayPart keys) {
+    Error error;
+    Traffic traffic = {0};
+    Workspace workspace;
+    DeviceSort sort;
+    int64_t start = os_nanos(), kernel_nanos = 0;
+    bool sorted = reserve(keys.type, keys.count, &workspace, &sort, &error);
+    if (sorted) {
+        ArrayTransfer array = {keys, keys, sort.keys - keys.first * type_size(keys.type), NULL,
+                               workspace.host};
+        sorted = transfer_up(&array, 1, &traffic, &error);
+        kernel_nanos = os_nanos();
+        sorted = sorted && sort_and_wait(&sort, &error);
+        kernel_nanos = os_nanos() - kernel_nanos;
+        sorted = sorted && transfer_commit(&array, 1, &traffic, &error);
+    }
+    engine_release();
+
+    os_lock(&site->site.mutex);
+    site_record_device_run(&site->site, traffic, os_nanos() - start);
+    if (sorted) {
+        site->site.offloaded++;
+        site->kernel_nanos_per_byte = MAX((double)kernel_nanos - CALL_NANOS, 0) / (double)traffic.up;
+        site->speeds[0].unchecked_calls++;
+        site->speeds[1].unchecked_calls++;
+        site_explain_verdict(&site->site, VERDICT_PAYS, &(Estimate){0});
+    } else {
+        site_explain_failure(&site->site, &error);
+    }
+    os_unlock(&site->site.mutex);
+    return sorted;
+}
+
+// Counts the call. Needs the site's mutex.
+static bool is_candidate(SortSite *site, size_t count) {
+    site->site.calls++;
+    // One site serves all sorts of a type, so it goes by the place of the largest.
+    if (count > 2 * site->largest) {
+        site->largest = count;
+        engine.host->find_caller(&site->site.place);
+    }
+    if (engine.options.sort == SORT_NEVER) {
+        SITE_EXPLAIN(&site->site, "stays on the JVM: sorting on the device is disabled");
+        site->site.gate.smallest = INT64_MAX;
+        return false;
+    }
+    if (site_close_if_off(&site->site) || site->unable) return false;
+    if (is_forced()) return true;
+    site->site.gate.smallest = SMALLEST_SORT;
+    if (site->largest < SMALLEST_SORT)
+        SITE_EXPLAIN(&site->site, "stays on the JVM: too few keys to pay for the copies");
+    return count >= SMALLEST_SORT;
+}
+
+SortOutcome sort_offer(SortSite *site, JavaObject array, size_t first, size_t count, bool parallel) {
+    if (engine_is_own_thread()) return SORT_ON_JVM;
+    ArrayPart keys = {array, site->type, first, count};
+    os_lock(&site->site.mutex);
+    bool candidate = is_candidate(site, count), prepared = site->prepared;
+    os_unlock(&site->site.mutex);
+    if (!candidate) return SORT_ON_JVM;
+
+    if (is_forced()) {
+        if (!prepared) background_run(&(Preparation){{.run = prepare}, site, 1}.job);
+        return engine_claim(true) && sort_on_device(site, keys) ? SORT_DONE : SORT_ON_JVM;
+    }
+    bool sorted_already = looks_sorted(keys);
+    os_lock(&site->site.mutex);
+    bool worthwhile = pays(site, count, parallel, sorted_already);
+    os_unlock(&site->site.mutex);
+    if (worthwhile && engine_claim(false) && sort_on_device(site, keys)) return SORT_DONE;
+    return sorted_already ? SORT_ON_JVM : SORT_ON_JVM_TIMED;
+}
+
+void sort_measured(SortSite *site, size_t count, bool parallel, int64_t nanos) {
+    os_lock(&site->site.mutex);
+    site->site.jvm_nanos += (double)nanos;
+    policy_record(&site->speeds[parallel], comparisons(count), (double)nanos, false);
+    if (!site->prepared && !site->unable && !site_close_if_off(&site->site))
+        pays(site, count, parallel, false);
+    os_unlock(&site->site.mutex);
+}

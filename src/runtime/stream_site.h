@@ -1,0 +1,35 @@
+// What is known about one stream site: its programs, and how fast the JVM and the device run them.
+#pragma once
+
+#include "runtime/kernel.h"
+#include "runtime/site.h"
+
+// The program for one arrangement of the lambda's objects and classes.
+typedef struct Variant {
+    Program *program;
+    struct Variant *next;
+    int redefinition_count;
+    atomic_bool superseded; // a class that it waited for may be ready by now
+    Kernel *_Atomic kernel;
+
+    // Under the site's mutex:
+    double jvm_nanos_when_compiled;
+    double kernel_nanos_per_cycle; // 0 until measured
+    int launches;                  // that its last call needed
+    Error setback;                 // why its last attempt on the device came to nothing
+    int calls_to_sit_out, setbacks;
+    bool unbuildable;
+} Variant;
+
+typedef struct {
+    Site site;
+    Variant *_Atomic variants; // only ever added to, at the front
+    int variant_count, class_retries;
+    JvmSpeed speed;            // for a cycle of the estimated work
+    double cycles_per_element; // in the last call that was assessed; 0 before the first
+} StreamSite;
+
+// The JVM's expected time. Needs the site's mutex.
+static inline double stream_site_jvm_nanos(const StreamSite *site, double elements) {
+    return site->speed.nanos_per_unit * MAX(site->cycles_per_element, 1) * elements;
+}

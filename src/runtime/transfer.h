@@ -1,0 +1,31 @@
+// Copies arrays between the heap and the device, in slices, on several threads.
+// Used only while the device is claimed, except for transfer_bytes_per_nano.
+#pragma once
+
+#include "device/device.h"
+#include "runtime/host.h"
+
+typedef struct {
+    ArrayPart read, written; // of one array; either may be empty
+    DeviceAddress origin;    // where its element 0 would lie
+    // Which elements of `written` really were, from its first on; NULL if all.
+    // If there are marks, both parts start at a multiple of 64.
+    const uint64_t *marks;
+    // Pinned room for the contents of `read`. Needed if the array is both read and written.
+    char *original;
+} ArrayTransfer;
+
+typedef struct {
+    size_t up, down;
+} Traffic;
+
+// Starts the copiers and measures the link.
+bool transfer_start(Error *error);
+// What large copies achieve, from heap to device or back.
+double transfer_bytes_per_nano(void);
+// A queue for the caller's own work between copies.
+DeviceQueue *transfer_queue(void);
+
+bool transfer_up(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error);
+// If this fails, every element that was read has its old value, so the JVM can do the work again.
+bool transfer_commit(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error);

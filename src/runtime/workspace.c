@@ -1,0 +1,57 @@
+#include "runtime/workspace.h"
+
+#include "base/os_thread.h"
+#include "runtime/engine.h"
+#include "runtime/tunables.h"
+
+static Workspace held;
+static size_t device_size;
+static atomic_size_t host_size;
+static int64_t last_use;
+
+static void release_device_memory(void) {
+    engine.device->ops->release(engine.device, held.device);
+    held.device = 0;
+    device_size = 0;
+}
+
+static void release_host_memory(void) {
+    engine.device->ops->release_pinned(engine.device, held.host);
+    held.host = NULL;
+    host_size = 0;
+}
+
+// A little more than is needed, so that slowly growing inputs do not allocate on every call.
+static size_t with_slack(size_t size) {
+    return size + MIN(size / 8, (size_t)16 << 20);
+}
+
+bool workspace_reserve(WorkspaceSize size, Workspace *workspace, Error *error) {
+    Device *device = engine.device;
+    last_use = os_nanos();
+    if (size.device > device_size) {
+        release_device_memory();
+        if (!device->ops->allocate(device, with_slack(size.device), &workspace->device, error)) return false;
+        held.device = workspace->device;
+        device_size = with_slack(size.device);
+    }
+    if (size.host > host_size) {
+        void *memory;
+        release_host_memory();
+        if (!device->ops->allocate_pinned(device, with_slack(size.host), &memory, error)) return false;
+        held.host = memory;
+        host_size = with_slack(size.host);
+    }
+    *workspace = held;
+    return true;
+}
+
+size_t workspace_host_size(void) {
+    return host_size;
+}
+
+void workspace_release_if_idle(void) {
+    if ((double)(os_nanos() - last_use) < IDLE_NANOS) return;
+    release_device_memory();
+    release_host_memory();
+}

@@ -1,0 +1,27 @@
+// The device memory and pinned host memory of the current call, kept from one call to the next because
+// getting them is slow. Used only while the device is claimed, except for workspace_host_size.
+#pragma once
+
+#include "device/device.h"
+
+typedef struct {
+    size_t device, host;
+} WorkspaceSize;
+
+typedef struct {
+    DeviceAddress device;
+    char *host;
+} Workspace;
+
+// Earlier contents are lost.
+bool workspace_reserve(WorkspaceSize size, Workspace *workspace, Error *error);
+size_t workspace_host_size(void);
+void workspace_release_if_idle(void);
+
+// Makes room at the end of a layout that is `*size` long, and returns its offset.
+static inline size_t workspace_place(size_t *size, size_t bytes) {
+    const size_t alignment = 512;
+    size_t offset = *size;
+    *size += (bytes + alignment - 1) / alignment * alignment;
+    return offset;
+}
