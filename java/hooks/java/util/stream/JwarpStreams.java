@@ -1,6 +1,7 @@
 package java.util.stream;
 
 import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.IntFunction;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.Hidden;
@@ -63,7 +64,8 @@ final class JwarpStreams {
     /** Asks no other source for its size: that could run the user's code. */
     private static long admit(Object terminal, boolean inOrder, PipelineHelper<?> pipeline, Spliterator<?> source) {
         boolean isRange = source instanceof Streams.RangeIntSpliterator || source instanceof Streams.RangeLongSpliterator;
-        long count = isRange ? source.estimateSize() : 1;
+        boolean isEmptyRange = source == Spliterators.emptyIntSpliterator() || source == Spliterators.emptyLongSpliterator();
+        long count = isRange || isEmptyRange ? source.estimateSize() : 1;
         if (!FITS_THIS_JDK || count == 0) return 0;
         JwarpStreamShape shape = SHAPES.get(source.getClass());
         if (inOrder) shape = shape.get(void.class);
