@@ -45,5 +45,6 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
     } while (0)
 
 // Points `item` at each item of a list in turn. The list must not grow meanwhile.
-#define EACH(item, list) \
-    for (__typeof__(&*(list).at) item = (list).at; (item) && (item) < (list).at + (list).count; (item)++)
+#define EACH(item, list)                                                                              \
+    for (__typeof__(&*(list).at) item = (list).at; (list).count && (item) < (list).at + (list).count; \
+         (item)++)

@@ -23,7 +23,7 @@ static void forget_unreached_predecessors(Block *block, const bool *reached) {
 }
 
 static Block *common_dominator(Block *a, Block *b) {
-    while (a != b) {
+    while (a && b && a != b) {
         if (a->id > b->id)
             a = a->dominator;
         else

@@ -42,8 +42,7 @@ void site_explain_verdict(Site *site, Verdict verdict, const Estimate *estimate)
         [VERDICT_PAYS_ONCE_PREPARED] = "runs on the JVM while the device is being made ready",
         [VERDICT_MEASURE_AGAIN] = "runs on the JVM, to measure it again",
         [VERDICT_COPIES_COST_MORE] =
-            "stays on the JVM: copying costs more than the device would save; do more work "
-            "for each array element in one call",
+            "stays on the JVM: copying costs more than the device would save; do more with each element",
         [VERDICT_KERNEL_COSTS_MORE] =
             "stays on the JVM: the device would not be faster; split the work into more elements",
         [VERDICT_TOO_LARGE] =

@@ -1,5 +1,5 @@
 // compile_kernels ARCH FILE.cu...: checks, without a GPU, that NVRTC accepts each file for an architecture
-// such as sm_90. A file's headers are the *.cuh beside it. Exits 77 if there is no NVRTC.
+// such as sm_90. A file's headers are those beside it. Exits 77 if there is no NVRTC.
 #include "base/os_file.h"
 #include "device/disk_cache.h"
 #include "device/nvrtc.h"
@@ -22,7 +22,7 @@ typedef struct {
 static bool read_header(const char *path, void *context) {
     Headers *headers = context;
     const char *extension = strrchr(path, '.');
-    if (!extension || strcmp(extension, ".cuh") != 0) return false;
+    if (!extension || (strcmp(extension, ".cuh") != 0 && strcmp(extension, ".h") != 0)) return false;
     Buffer text = {0};
     bool was_read = os_read_file(path, &text, headers->error);
     SourceFile file = {strdup(strrchr(path, '/') + 1), strdup(buffer_text(&text))};

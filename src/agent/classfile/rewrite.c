@@ -154,8 +154,8 @@ static bool rewrite(Arena *arena, Rewriter *rewriter, ClassReader in, const char
 static bool rewrite_in(Arena *arena, Rewriter *rewriter, ClassReader in, const char *stub_class,
                        Error *error) {
     jmp_buf on_exhausted;
-    arena->on_exhausted = &on_exhausted;
     if (setjmp(on_exhausted)) return fail(error, "out of memory");
+    arena->on_exhausted = &on_exhausted;
     bool rewritten = rewrite(arena, rewriter, in, stub_class, error);
     arena->on_exhausted = NULL;
     return rewritten;
