@@ -2,6 +2,7 @@
 #   make                        build/bin/jwarp and build/lib/libjwarp.so
 #   make demo                   an ordinary program, with and without jwarp
 #   make test [FILTER=REGEX]    all tests, or those whose name matches
+#   make test-languages         a stream from Kotlin and one from Scala; fetches their compilers with Maven
 #   make bench [ARGS=…]         the workloads, with and without jwarp; ARGS=--help says more
 #   make lint, make format      check, or apply, the code's style
 #   make pack                   the tests and benchmarks, for a GPU host that has no Java
@@ -28,6 +29,10 @@ test: needs-test
 	scripts/build "$(BUILD)" all jars
 	scripts/build --sanitize "$(BUILD)/sanitize" unit_tests
 	JWARP_TEST_JDKS="$(JWARP_TEST_JDKS)" JWARP_UNIT_TESTS="$(BUILD)/sanitize/unit" $(JAVA) Harness '$(FILTER)'
+
+.PHONY: test-languages
+test-languages: needs-build all
+	JAVA_HOME="$(JDK)" scripts/test-languages "$(BUILD)"
 
 bench: needs-build
 	scripts/build "$(BUILD)" all jars

@@ -1,0 +1,20 @@
+<!-- The compilers that scripts/test-languages fetches. Maven builds nothing here. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>jwarp</groupId>
+  <artifactId>language-compilers</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+  <dependencies>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-compiler-embeddable</artifactId>
+      <version>2.2.21</version>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala3-compiler_3</artifactId>
+      <version>3.3.7</version>
+    </dependency>
+  </dependencies>
+</project>
