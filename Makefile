@@ -4,9 +4,10 @@
 #   make test [FILTER=REGEX]    all tests, or those whose name matches
 #   make test-languages         a stream from Kotlin and one from Scala; fetches their compilers with Maven
 #   make bench [ARGS=…]         the workloads, with and without jwarp; ARGS=--help says more
+#   make fuzz [ARGS=…]          random programs, with and without jwarp; ARGS=--help says more
 #   make lint, make format      check, or apply, the code's style
 #   make pack                   the tests and benchmarks, for a GPU host that has no Java
-# BUILD is the build folder. JDK is the one that demo, bench and pack use.
+# BUILD is the build folder. JDK is the one that demo, bench, fuzz and pack use.
 BUILD ?= build
 JDK ?= $(shell scripts/list-jdks | tail -n 1)
 JWARP_TEST_JDKS ?= $$(scripts/list-jdks | paste -s -d :)
@@ -14,7 +15,7 @@ JWARP_TEST_JDKS ?= $$(scripts/list-jdks | paste -s -d :)
 # Paths with non-ASCII letters need a UTF-8 locale.
 JAVA = LC_ALL=C.UTF-8 "$(JDK)/bin/java" -cp "$(BUILD)/jars/tools.jar"
 
-.PHONY: all demo test bench lint format pack clean needs-build needs-test needs-lint needs-pack
+.PHONY: all demo test bench fuzz lint format pack clean needs-build needs-test needs-lint needs-pack
 .NOTPARALLEL:
 .SILENT:
 
@@ -37,6 +38,10 @@ test-languages: needs-build all
 bench: needs-build
 	scripts/build "$(BUILD)" all jars
 	$(JAVA) Bench $(ARGS)
+
+fuzz: needs-build
+	scripts/build "$(BUILD)" all jars
+	$(JAVA) Fuzz $(ARGS)
 
 # The build is part of it: gcc and javac treat their warnings as errors.
 lint: needs-lint

@@ -26,8 +26,10 @@ function(jwarp_jar name)
   add_dependencies(jars ${name}_jar)
 endfunction()
 
-jwarp_jar(tools tests/support tests/harness tests/e2e bench examples/demo
+jwarp_jar(tools tests/support tests/harness tests/e2e tests/fuzz tests/fuzz/generator tests/fuzz/probe
+          bench examples/demo
           RESOURCES docs/options.md tests/semantics/not-yet-offloaded.txt)
+jwarp_jar(probe tests/fuzz/probe)
 jwarp_jar(programs tests/programs)
 jwarp_jar(semantics tests/semantics)
 jwarp_jar(workloads bench/workloads)
