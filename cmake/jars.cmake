@@ -28,7 +28,7 @@ endfunction()
 
 jwarp_jar(tools tests/support tests/harness tests/e2e tests/fuzz tests/fuzz/generator tests/fuzz/probe
           bench examples/demo
-          RESOURCES docs/options.md tests/semantics/not-yet-offloaded.txt)
+          RESOURCES docs/options.md docs/what-moves.md src/compiler/reasons.h tests/programs-new-jdk/NewJdk.java)
 jwarp_jar(probe tests/fuzz/probe)
 jwarp_jar(programs tests/programs)
 jwarp_jar(semantics tests/semantics)

@@ -1,6 +1,6 @@
-# jwarp_layer(NAME [LIBRARY…]): the static library jwarp_NAME, from every C file in the current folder.
+# jwarp_layer(NAME [LIBRARY…]): the static library jwarp_NAME, from every C file in or below the current folder.
 function(jwarp_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   add_library(jwarp_${name} STATIC ${sources})
   target_link_libraries(jwarp_${name} PUBLIC ${ARGN})
 endfunction()

@@ -9,6 +9,17 @@ static char *keep(ClassTable *table, char *text) {
     return copy;
 }
 
+int class_redefinitions(JNIEnv *jni, jclass type) {
+    static _Atomic(jfieldID) counter;
+    if (!counter) {
+        jclass mirror = (*jni)->GetObjectClass(jni, type);
+        counter = (*jni)->GetFieldID(jni, mirror, "classRedefinedCount", "I");
+        (*jni)->DeleteLocalRef(jni, mirror);
+        if (clear_exception(jni)) return -1;
+    }
+    return (*jni)->GetIntField(jni, type, counter);
+}
+
 static ClassInfo *add_class(ClassTable *table, jclass local) {
     JNIEnv *jni = table->jni;
     char *signature = NULL, *source_file = NULL;
@@ -20,7 +31,8 @@ static ClassInfo *add_class(ClassTable *table, jclass local) {
         longjmp(*table->arena->on_exhausted, ARENA_EXHAUSTED);
     info->signature = keep(table, signature);
     (*jvmti)->GetSourceFileName(jvmti, local, &source_file);
-    (*jvmti)->GetClassModifiers(jvmti, local, &info->access);
+    (*jvmti)->GetClassModifiers(jvmti, local, &info->type.access);
+    info->redefinitions = class_redefinitions(jni, local);
     info->type.source_file = keep(table, source_file);
     info->type.name = class_name_from_signature(arena_printf(table->arena, "%s", info->signature));
     info->type.element = info->signature[0] == '[' ? type_of_descriptor(info->signature[1]) : TYPE_VOID;
@@ -62,7 +74,7 @@ static jclass find_in_jdk(JNIEnv *jni, jstring name) {
 
 static jclass find_by_name(JNIEnv *jni, jclass from, const char *name) {
     jobject loader = NULL;
-    (*jvmti)->GetClassLoader(jvmti, from, &loader);
+    if (from) (*jvmti)->GetClassLoader(jvmti, from, &loader);
     jstring text = (*jni)->NewStringUTF(jni, name);
     if (clear_exception(jni)) return NULL;
     jclass found = loader ? find_loaded(jni, loader, text) : NULL;
@@ -70,7 +82,7 @@ static jclass find_by_name(JNIEnv *jni, jclass from, const char *name) {
     return !found && only_in_jdk ? find_in_jdk(jni, text) : found;
 }
 
-static ClassInfo *array_of(ClassTable *table, const ClassInfo *component) {
+ClassInfo *class_array_of(ClassTable *table, const ClassInfo *component) {
     JNIEnv *jni = table->jni;
     jobject empty = component ? (*jni)->NewObjectArray(jni, 0, component->type.handle, NULL) : NULL;
     if (clear_exception(jni) || !empty) return NULL;
@@ -88,16 +100,17 @@ static bool names_itself(const ClassInfo *from, const char *name) {
 }
 
 ClassInfo *class_find(ClassTable *table, const ClassInfo *from, const char *name) {
-    if (names_itself(from, name)) return (ClassInfo *)from;
-    if (name[0] == '[' && name[1] == '[') return array_of(table, class_find(table, from, name + 1));
+    if (from && names_itself(from, name)) return (ClassInfo *)from;
+    if (name[0] == '[' && name[1] == '[') return class_array_of(table, class_find(table, from, name + 1));
     if (name[0] == '[' && name[1] == 'L')
-        return array_of(
+        return class_array_of(
             table,
             class_find(table, from, arena_printf(table->arena, "%.*s", (int)strlen(name) - 3, name + 2)));
     JNIEnv *jni = table->jni;
     const char *dotted = class_name_from_signature(arena_printf(table->arena, "L%s;", name));
     if ((*jni)->PushLocalFrame(jni, 8) != JNI_OK) return clear_exception(jni), NULL;
-    return class_describe(table, (*jni)->PopLocalFrame(jni, find_by_name(jni, from->type.handle, dotted)));
+    return class_describe(
+        table, (*jni)->PopLocalFrame(jni, find_by_name(jni, from ? from->type.handle : NULL, dotted)));
 }
 
 static void read_fields(ClassTable *table, ClassInfo *info, const jfieldID *ids, int count) {
@@ -161,8 +174,10 @@ ConstantPool class_pool(ClassTable *table, ClassInfo *info) {
     unsigned char *bytes;
     if ((*jvmti)->GetConstantPool(jvmti, info->type.handle, &count, &size, &bytes) != JVMTI_ERROR_NONE)
         longjmp(*table->arena->on_exhausted, ARENA_EXHAUSTED);
-    info->pool = constant_pool_read(table->arena, &(ClassReader){bytes, bytes + size, false}, count);
+    const uint8_t *copy = arena_copy(table->arena, bytes, (size_t)size);
     jvmti_free(bytes);
+    ClassReader reader = info->pool_bytes = (ClassReader){copy, copy + size, false};
+    info->pool = constant_pool_read(table->arena, &reader, count);
     info->resolved = NEW_ARRAY(table->arena, void *, count);
     return info->pool;
 }

@@ -12,9 +12,11 @@ typedef struct {
 typedef struct ClassInfo {
     JavaClass type; // its handle is a weak reference
     const char *signature;
-    int access;
+    int redefinitions; // when it was described
     ConstantPool pool;
-    void **resolved; // by index in the pool
+    ClassReader pool_bytes;
+    const ClassReader *bootstraps; // the attribute, once it has been read
+    void **resolved;               // by index in the pool
 
     // Once class_members has succeeded:
     bool has_members;
@@ -29,11 +31,16 @@ typedef struct {
     Arena *arena;
     JNIEnv *jni; // of the compiling thread
     LIST(ClassInfo *) classes;
+    LIST(jobject) strings; // global references
 } ClassTable;
 
 // Deletes the local reference. NULL for NULL.
 ClassInfo *class_describe(ClassTable *table, jclass local);
+// How often the JVM has redefined it.
+int class_redefinitions(JNIEnv *jni, jclass type);
+ClassInfo *class_array_of(ClassTable *table, const ClassInfo *component);
 // The class that code of `from` means by a name with slashes, if the JVM has loaded it for that code.
+// NULL stands for the JDK's code.
 ClassInfo *class_find(ClassTable *table, const ClassInfo *from, const char *name);
 // False if the JVM has not linked the class yet.
 bool class_members(ClassTable *table, ClassInfo *info);
@@ -47,3 +54,6 @@ MethodInfo *resolve_method(ClassTable *table, ClassInfo *owner, const char *name
 // `declared` is NULL for a public method.
 MethodInfo *select_method(ClassTable *table, ClassInfo *receiver, const JavaMethod *declared,
                           const char *name, const char *descriptor);
+
+// bootstraps.c: NULL if the class's file cannot be had.
+const Bootstrap *class_bootstrap(ClassTable *table, ClassInfo *info, int index);

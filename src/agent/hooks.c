@@ -1,4 +1,4 @@
-// Makes the JDK's sorts and parallel streams call the stubs of java/hooks.
+// Makes the JDK's sorts, parallel streams and prefixes call the stubs of java/hooks.
 #include "agent/classfile/rewrite.h"
 #include "agent/jvm.h"
 #include "base/embedded.h"
@@ -12,54 +12,67 @@ extern const EmbeddedFile STUB_CLASSES[];
 
 #define STREAM "Ljava/util/stream/"
 #define SORT_PATCH(array) \
-    { "sort", "(" array "III)V", NULL, "offer", "(" array "III)I" }
+    { PATCH_SORT, "sort", "(" array "III)V", NULL, "offer", "(" array "III)I" }
+#define PREFIX_TARGET(type)                                                                        \
+    {                                                                                              \
+        "java/util/ArrayPrefixHelpers$" type "CumulateTask", "java/util/stream/JwarpStreamPrefix", \
+            &stream_stubs, &PREFIX_PATCH, 1                                                        \
+    }
 
 static const Patch SORT_PATCHES[] = {SORT_PATCH("[I"), SORT_PATCH("[J"), SORT_PATCH("[F"), SORT_PATCH("[D")};
 
 static const Patch STREAM_PATCHES[] = {
-    {"evaluate", "(" STREAM "TerminalOp;)Ljava/lang/Object;", "evaluateParallel", "evaluateParallel",
+    {PATCH_CALLS, "evaluate", "(" STREAM "TerminalOp;)Ljava/lang/Object;", "evaluateParallel",
+     "evaluateParallel",
      "(" STREAM "TerminalOp;" STREAM "PipelineHelper;Ljava/util/Spliterator;)Ljava/lang/Object;"},
-    {"evaluate", "(Ljava/util/Spliterator;ZLjava/util/function/IntFunction;)" STREAM "Node;",
+    {PATCH_CALLS, "evaluate", "(Ljava/util/Spliterator;ZLjava/util/function/IntFunction;)" STREAM "Node;",
      "evaluateToNode", "evaluateToNode",
      "(" STREAM "AbstractPipeline;" STREAM
      "PipelineHelper;Ljava/util/Spliterator;ZLjava/util/function/IntFunction;)" STREAM "Node;"},
 };
 
-// The stubs of a target are the embedded classes whose names start like its stub's.
-static struct Target {
-    const char *name, *stub, *stub_files;
+static const Patch PREFIX_PATCH = {PATCH_RECEIVER, "compute", "()V",
+                                   NULL,           "offer",   "(Ljava/util/concurrent/CountedCompleter;)V"};
+
+// The embedded classes whose names start alike. They are in order of name, which puts superclasses first.
+static struct Stubs {
+    const char *prefix;
+    bool are_defined;
+} memory_stubs = {"JwarpMemory", false}, sort_stubs = {"JwarpSort", false},
+  stream_stubs = {"JwarpStream", false};
+
+static const struct Target {
+    const char *name, *stub;
+    struct Stubs *stubs;
     const Patch *patches;
     int patch_count;
-    bool has_stubs;
-} targets[] = {
-    {"java/util/DualPivotQuicksort", "java/util/JwarpSorts", "JwarpSort", SORT_PATCHES,
-     COUNT_OF(SORT_PATCHES), false},
-    {"java/util/stream/AbstractPipeline", "java/util/stream/JwarpStreams", "JwarpStream", STREAM_PATCHES,
-     COUNT_OF(STREAM_PATCHES), false},
+} TARGETS[] = {
+    {"java/util/DualPivotQuicksort", "java/util/JwarpSorts", &sort_stubs, SORT_PATCHES,
+     COUNT_OF(SORT_PATCHES)},
+    {"java/util/stream/AbstractPipeline", "java/util/stream/JwarpStreams", &stream_stubs, STREAM_PATCHES,
+     COUNT_OF(STREAM_PATCHES)},
+    PREFIX_TARGET(""),
+    PREFIX_TARGET("Int"),
+    PREFIX_TARGET("Long"),
+    PREFIX_TARGET("Double"),
 };
 
 static OsMutex mutex = OS_MUTEX_INIT;
-static jclass memory_stub;
-static atomic_int redefinition_count;
+static atomic_bool saw_redefinition;
 
-// Returns a global reference to the last of them.
-static jclass define_stubs(JNIEnv *jni, const char *prefix) {
-    jclass last = NULL;
-    for (const EmbeddedFile *file = STUB_CLASSES; file->name; file++) {
-        if (strncmp(file->name, prefix, strlen(prefix)) != 0) continue;
+static bool define_stubs(JNIEnv *jni, struct Stubs *stubs) {
+    for (const EmbeddedFile *file = STUB_CLASSES; file->name && !stubs->are_defined; file++) {
+        if (strncmp(file->name, stubs->prefix, strlen(stubs->prefix)) != 0) continue;
         jclass defined = (*jni)->DefineClass(jni, NULL, NULL, (const jbyte *)file->bytes, (jsize)file->size);
-        if (clear_exception(jni)) return NULL;
-        last = (*jni)->NewGlobalRef(jni, defined);
+        if (clear_exception(jni)) return false;
         (*jni)->DeleteLocalRef(jni, defined);
     }
-    return last;
+    return stubs->are_defined = true;
 }
 
-static bool provide_stubs(JNIEnv *jni, struct Target *target, Error *error) {
+static bool provide_stubs(JNIEnv *jni, const struct Target *target, Error *error) {
     os_lock(&mutex);
-    if (!memory_stub) memory_stub = define_stubs(jni, "JwarpMemory");
-    if (memory_stub && !target->has_stubs) target->has_stubs = define_stubs(jni, target->stub_files) != NULL;
-    bool provided = target->has_stubs;
+    bool provided = define_stubs(jni, &memory_stubs) && define_stubs(jni, target->stubs);
     os_unlock(&mutex);
     return provided || fail(error, "the JVM does not accept jwarp's stubs");
 }
@@ -68,8 +81,10 @@ void JNICALL hooks_on_class_file(jvmtiEnv *environment, JNIEnv *jni, jclass rede
                                  const char *name, jobject domain, jint size, const unsigned char *bytes,
                                  jint *new_size, unsigned char **new_bytes) {
     (void)domain;
-    if (redefined) redefinition_count++;
-    for (struct Target *target = targets; !loader && name && target < targets + COUNT_OF(targets); target++) {
+    if (class_bytes_on_class_file(redefined, size, bytes, new_size, new_bytes)) return;
+    if (redefined) saw_redefinition = true;
+    for (const struct Target *target = TARGETS; !loader && name && target < TARGETS + COUNT_OF(TARGETS);
+         target++) {
         if (strcmp(name, target->name) != 0) continue;
         Buffer rewritten = {0};
         Error error;
@@ -90,9 +105,9 @@ static bool is_target(jclass type) {
     char *signature;
     if ((*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) != JVMTI_ERROR_NONE) return false;
     bool found = false;
-    for (size_t index = 0; index < COUNT_OF(targets); index++) {
-        size_t length = strlen(targets[index].name);
-        found |= strncmp(signature + 1, targets[index].name, length) == 0 && signature[length + 1] == ';';
+    for (size_t index = 0; index < COUNT_OF(TARGETS); index++) {
+        size_t length = strlen(TARGETS[index].name);
+        found |= strncmp(signature + 1, TARGETS[index].name, length) == 0 && signature[length + 1] == ';';
     }
     jvmti_free(signature);
     return found;
@@ -101,11 +116,11 @@ static bool is_target(jclass type) {
 // Another agent, or the JVM's cache of linked classes, may have loaded a target already.
 static void retransform_loaded_targets(JNIEnv *jni) {
     jint count;
-    jclass *loaded, found[COUNT_OF(targets)];
+    jclass *loaded, found[COUNT_OF(TARGETS)];
     int found_count = 0;
     if ((*jvmti)->GetClassLoaderClasses(jvmti, NULL, &count, &loaded) != JVMTI_ERROR_NONE) return;
     for (int index = 0; index < count; index++)
-        if (found_count < (int)COUNT_OF(targets) && is_target(loaded[index]))
+        if (found_count < (int)COUNT_OF(TARGETS) && is_target(loaded[index]))
             found[found_count++] = loaded[index];
     jvmti_free(loaded);
     if (!found_count) return;
@@ -129,10 +144,6 @@ bool hooks_install(JNIEnv *jni, Error *error) {
     return true;
 }
 
-int hooks_redefinition_count(void) {
-    return redefinition_count;
-}
-
-jclass hooks_memory_stub(void) {
-    return memory_stub;
+bool hooks_saw_redefinition(void) {
+    return saw_redefinition;
 }

@@ -8,9 +8,8 @@
     X(BOOLEAN, Boolean) \
     X(BYTE, Byte) X(CHAR, Char) X(SHORT, Short) X(INT, Int) X(LONG, Long) X(FLOAT, Float) X(DOUBLE, Double)
 
-// Asking for an exception is required after each copy, although a part that lies inside its array raises
-// none.
-static void read_part(ArrayPart part, void *to) {
+static bool read_part(ArrayPart part, void *to) {
+    if (part.column) return move_column(part, to, NULL, false);
     JNIEnv *jni = current_jni();
     switch (part.type) {
 #define X(TYPE, Type)                                                                                      \
@@ -21,10 +20,11 @@ static void read_part(ArrayPart part, void *to) {
 #undef X
     default: break;
     }
-    clear_exception(jni);
+    return !clear_exception(jni);
 }
 
-static void write_part(ArrayPart part, const void *from) {
+static bool write_part(ArrayPart part, const void *from) {
+    if (part.column) return move_column(part, from, NULL, true);
     JNIEnv *jni = current_jni();
     switch (part.type) {
 #define X(TYPE, Type)                                                                                        \
@@ -35,16 +35,36 @@ static void write_part(ArrayPart part, const void *from) {
 #undef X
     default: break;
     }
-    clear_exception(jni);
+    return !clear_exception(jni);
 }
 
 static bool write_marked(ArrayPart part, const void *from, const uint64_t *marks) {
+    return move_column(part, from, marks, true);
+}
+
+static JavaObject new_array(JavaType element, int32_t length) {
     JNIEnv *jni = current_jni();
-    jclass stub = hooks_memory_stub();
-    jmethodID method = (*jni)->GetStaticMethodID(jni, stub, "writeMarked", "(Ljava/lang/Object;IIJJ)V");
-    if (method)
-        (*jni)->CallStaticVoidMethod(jni, stub, method, part.array, (jint)part.first, (jint)part.count,
-                                     (jlong)(intptr_t)from, (jlong)(intptr_t)marks);
+    jobject array = NULL;
+    switch (element) {
+#define X(TYPE, Type) \
+    case TYPE_##TYPE: array = (*jni)->New##Type##Array(jni, length); break;
+        PRIMITIVES(X)
+#undef X
+    default: {
+        jclass object = (*jni)->FindClass(jni, "java/lang/Object");
+        if (object) array = (*jni)->NewObjectArray(jni, length, object, NULL);
+        (*jni)->DeleteLocalRef(jni, object);
+    }
+    }
+    return clear_exception(jni) ? NULL : globalise(jni, array);
+}
+
+static bool hold_scope(JavaObject scope, bool held) {
+    JNIEnv *jni = current_jni();
+    jclass type = (*jni)->GetObjectClass(jni, (jobject)scope);
+    jmethodID method = (*jni)->GetMethodID(jni, type, held ? "acquire0" : "release0", "()V");
+    if (method) (*jni)->CallVoidMethod(jni, (jobject)scope, method);
+    (*jni)->DeleteLocalRef(jni, type);
     return !clear_exception(jni);
 }
 
@@ -87,9 +107,11 @@ static void find_caller(SourcePlace *place) {
 }
 
 const Host JVM_HOST = {.world = &JVM_WORLD,
+                       .tables = &JVM_TABLES,
                        .adopt_thread = adopt_thread,
                        .read = read_part,
                        .write = write_part,
                        .write_marked = write_marked,
-                       .find_caller = find_caller,
-                       .redefinition_count = hooks_redefinition_count};
+                       .new_array = new_array,
+                       .hold_scope = hold_scope,
+                       .find_caller = find_caller};

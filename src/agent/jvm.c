@@ -18,6 +18,12 @@ bool clear_exception(JNIEnv *jni) {
     return true;
 }
 
+JavaObject globalise(JNIEnv *jni, jobject local) {
+    jobject global = (*jni)->NewGlobalRef(jni, local);
+    (*jni)->DeleteLocalRef(jni, local);
+    return (JavaObject)global;
+}
+
 void jvmti_free(void *memory) {
     (*jvmti)->Deallocate(jvmti, memory);
 }

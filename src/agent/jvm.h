@@ -1,7 +1,7 @@
 // The JVM that the agent is in, and small helpers for JNI and JVMTI.
 #pragma once
 
-#include "base/error.h"
+#include "base/buffer.h"
 #include "runtime/host.h"
 
 #include <jvmti.h>
@@ -14,6 +14,8 @@ extern jthreadGroup system_thread_group;
 JNIEnv *current_jni(void);
 // Clears the pending exception, and returns whether there was one.
 bool clear_exception(JNIEnv *jni);
+// Turns a local reference into a global one.
+JavaObject globalise(JNIEnv *jni, jobject local);
 void jvmti_free(void *memory);
 // Turns a signature such as Ljava/lang/String; into the name that Class.getName gives, in place.
 char *class_name_from_signature(char *signature);
@@ -30,11 +32,22 @@ Linker *linker_open(Arena *arena);
 // host.c
 extern const Host JVM_HOST;
 
+// tables.c
+extern const Tables JVM_TABLES;
+// As Unsafe counts it; negative if it cannot be had.
+int64_t field_offset(JNIEnv *jni, jclass owner, const char *name);
+// Copies a part that JNI has no quick way to. With marks, the part may be of a plain array.
+bool move_column(ArrayPart part, const void *buffer, const uint64_t *marks, bool to_heap);
+
 // hooks.c
 bool hooks_install(JNIEnv *jni, Error *error);
 void JNICALL hooks_on_class_file(jvmtiEnv *, JNIEnv *, jclass redefined, jobject loader, const char *name,
                                  jobject domain, jint size, const unsigned char *bytes, jint *new_size,
                                  unsigned char **new_bytes);
-int hooks_redefinition_count(void);
-// The stub that reads and writes memory for the others. Defined before any of them runs.
-jclass hooks_memory_stub(void);
+bool hooks_saw_redefinition(void);
+
+// class_bytes.c: JVMTI shows a loaded class's file only to the hook.
+void class_bytes(jclass type, Buffer *bytes);
+// Returns whether the hook was called for class_bytes.
+bool class_bytes_on_class_file(jclass redefined, jint size, const unsigned char *bytes, jint *new_size,
+                               unsigned char **new_bytes);

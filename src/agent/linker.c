@@ -1,6 +1,8 @@
 // The compiler's Linker, on a table of classes. Every JavaClass that it gives out starts a ClassInfo.
 #include "agent/classes.h"
 
+#include <string.h>
+
 static ConstantPool pool_of(Linker *linker, JavaClass *from) {
     return class_pool((ClassTable *)linker, (ClassInfo *)from);
 }
@@ -17,14 +19,31 @@ static JavaConstant constant(Linker *linker, JavaClass *from, int index) {
 }
 
 static const char *class_name(Linker *linker, JavaClass *from, int index) {
+    if (constant_at(pool_of(linker, from), index).tag != CONSTANT_CLASS) return NULL;
     const char *name = constant_class_name(pool_of(linker, from), index);
     return class_name_from_signature(arena_printf(((ClassTable *)linker)->arena, "L%s;", name));
 }
 
 static MemberName member_name(Linker *linker, JavaClass *from, int index) {
     ConstantPool pool = pool_of(linker, from);
-    return (MemberName){class_name(linker, from, constant_member_owner(pool, index)),
-                        constant_member_name(pool, index), constant_member_descriptor(pool, index)};
+    const char *owner = class_name(linker, from, constant_member_owner(pool, index));
+    return (MemberName){owner ? owner : "", constant_member_name(pool, index),
+                        constant_member_descriptor(pool, index)};
+}
+
+static const char *method_type(Linker *linker, JavaClass *from, int index) {
+    return constant_class_name(pool_of(linker, from), index);
+}
+
+static MethodHandle method_handle(Linker *linker, JavaClass *from, int index) {
+    Constant entry = constant_at(pool_of(linker, from), index);
+    if (entry.tag != CONSTANT_METHOD_HANDLE) return (MethodHandle){0};
+    return (MethodHandle){(int)(entry.bits >> 16), (int)(entry.bits & UINT16_MAX)};
+}
+
+static const Bootstrap *bootstrap(Linker *linker, JavaClass *from, int index) {
+    return class_bootstrap((ClassTable *)linker, (ClassInfo *)from,
+                           constant_member_owner(pool_of(linker, from), index));
 }
 
 // Where the outcome of resolving an entry is kept; NULL for a bad index.
@@ -38,6 +57,32 @@ static JavaClass *link_class(Linker *linker, JavaClass *from, int index) {
         *memo = class_find((ClassTable *)linker, (ClassInfo *)from,
                            constant_class_name(pool_of(linker, from), index));
     return memo ? *memo : NULL;
+}
+
+static jobject intern(ClassTable *table, const char *text) {
+    JNIEnv *jni = table->jni;
+    if ((*jni)->PushLocalFrame(jni, 4) != JNI_OK) return clear_exception(jni), NULL;
+    jstring string = (*jni)->NewStringUTF(jni, text);
+    jmethodID method = string ? (*jni)->GetMethodID(jni, (*jni)->GetObjectClass(jni, string), "intern",
+                                                    "()Ljava/lang/String;")
+                              : NULL;
+    jobject interned = method ? (*jni)->CallObjectMethod(jni, string, method) : NULL;
+    clear_exception(jni);
+    jobject global = (jobject)globalise(jni, (*jni)->PopLocalFrame(jni, interned));
+    if (global) PUSH(table->arena, table->strings, global);
+    return global;
+}
+
+static JavaObject literal(Linker *linker, JavaClass *from, int index) {
+    ConstantPool pool = pool_of(linker, from);
+    if (constant_at(pool, index).tag == CONSTANT_CLASS) {
+        const JavaClass *type = link_class(linker, from, index);
+        return type ? type->handle : NULL;
+    }
+    if (constant_at(pool, index).tag != CONSTANT_STRING) return NULL;
+    void **memo = memo_of(linker, from, index);
+    if (!*memo) *memo = intern((ClassTable *)linker, constant_class_name(pool, index));
+    return *memo;
 }
 
 static void *link_member(Linker *linker, JavaClass *from, int index, bool is_field) {
@@ -62,7 +107,7 @@ static JavaMethod *link_method(Linker *linker, JavaClass *from, int index) {
 
 static JavaMethod *select_declared(Linker *linker, JavaClass *receiver, JavaMethod *declared) {
     ClassTable *table = (ClassTable *)linker;
-    if (declared->access & (ACCESS_PRIVATE | ACCESS_FINAL)) return declared;
+    if (declared->access & (ACCESS_PRIVATE | ACCESS_FINAL) || receiver->element != TYPE_VOID) return declared;
     return method_with_code(
         table, select_method(table, (ClassInfo *)receiver, declared, declared->name, declared->descriptor));
 }
@@ -90,25 +135,114 @@ static bool is_subtype(Linker *linker, JavaClass *type, JavaClass *of) {
     return (*jni)->IsAssignableFrom(jni, type->handle, of->handle);
 }
 
+static JavaClass *find_class(Linker *linker, JavaClass *from, const char *descriptor) {
+    ClassTable *table = (ClassTable *)linker;
+    const char *element = descriptor + strspn(descriptor, "[");
+    int length = (int)(element - descriptor) + (*element == 'L' ? (int)strcspn(element, ";") + 1 : 1);
+    char *name = *descriptor == '[' ? arena_printf(table->arena, "%.*s", length, descriptor)
+                                    : arena_printf(table->arena, "%.*s", length - 2, descriptor + 1);
+    for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '/';
+    return (JavaClass *)class_find(table, (ClassInfo *)from, name);
+}
+
+static JavaField *find_field(Linker *linker, JavaClass *type, const char *name) {
+    for (ClassInfo *owner = (ClassInfo *)type; owner && class_members((ClassTable *)linker, owner);
+         owner = owner->superclass)
+        EACH (field, owner->fields)
+            if (strcmp((*field)->name, name) == 0) return *field;
+    return NULL;
+}
+
+static JavaMethod *find_static(Linker *linker, JavaClass *type, const char *name, const char *descriptor) {
+    ClassTable *table = (ClassTable *)linker;
+    return method_with_code(table, resolve_method(table, (ClassInfo *)type, name, descriptor));
+}
+
+static JavaClass *mirrored_by(Linker *linker, JavaObject mirror) {
+    ClassTable *table = (ClassTable *)linker;
+    return (JavaClass *)class_describe(table, (*table->jni)->NewLocalRef(table->jni, (jobject)mirror));
+}
+
+static JavaClass *array_of(Linker *linker, JavaClass *component) {
+    return (JavaClass *)class_array_of((ClassTable *)linker, (ClassInfo *)component);
+}
+
+static JavaClass *component_of(Linker *linker, JavaClass *array) {
+    ClassTable *table = (ClassTable *)linker;
+    JNIEnv *jni = table->jni;
+    jclass mirror = (*jni)->GetObjectClass(jni, array->handle);
+    jfieldID field = (*jni)->GetFieldID(jni, mirror, "componentType", "Ljava/lang/Class;");
+    (*jni)->DeleteLocalRef(jni, mirror);
+    return clear_exception(jni)
+               ? NULL
+               : (JavaClass *)class_describe(table, (*jni)->GetObjectField(jni, array->handle, field));
+}
+
+static JavaFields instance_fields(Linker *linker, JavaClass *type) {
+    ClassTable *table = (ClassTable *)linker;
+    JavaFields fields = {0};
+    for (ClassInfo *owner = (ClassInfo *)type; owner && class_members(table, owner);
+         owner = owner->superclass)
+        EACH (field, owner->fields)
+            if (!((*field)->access & ACCESS_STATIC)) PUSH(table->arena, fields, *field);
+    return fields;
+}
+
+// Unsafe finds a field by its name alone, which an obfuscator may have given to several.
+static bool locate(Linker *linker, JavaField *field) {
+    if (field->offset) return true;
+    EACH (other, ((ClassInfo *)field->owner)->fields)
+        if (*other != field && strcmp((*other)->name, field->name) == 0) return false;
+    field->offset = field_offset(((ClassTable *)linker)->jni, field->owner->handle, field->name);
+    return field->offset > 0;
+}
+
+static bool is_current(const Linker *linker) {
+    if (!hooks_saw_redefinition()) return true;
+    JNIEnv *jni = current_jni();
+    bool current = true;
+    EACH (info, ((const ClassTable *)linker)->classes) {
+        jclass type = (*jni)->NewLocalRef(jni, (*info)->type.handle);
+        current &=
+            !(*info)->has_members || (type && class_redefinitions(jni, type) == (*info)->redefinitions);
+        (*jni)->DeleteLocalRef(jni, type);
+    }
+    return current;
+}
+
 static void close_linker(Linker *linker) {
     JNIEnv *jni = current_jni();
     EACH (info, ((ClassTable *)linker)->classes)
         if ((*info)->type.handle) (*jni)->DeleteWeakGlobalRef(jni, (*info)->type.handle);
+    EACH (string, ((ClassTable *)linker)->strings) (*jni)->DeleteGlobalRef(jni, *string);
 }
 
 Linker *linker_open(Arena *arena) {
     ClassTable *table = NEW(arena, ClassTable);
     *table = (ClassTable){.linker = {.constant = constant,
+                                     .literal = literal,
                                      .class_name = class_name,
                                      .member_name = member_name,
+                                     .method_type = method_type,
+                                     .method_handle = method_handle,
+                                     .bootstrap = bootstrap,
                                      .resolve_class = link_class,
                                      .resolve_field = link_field,
                                      .resolve_method = link_method,
+                                     .find_class = find_class,
+                                     .find_field = find_field,
+                                     .find_static = find_static,
                                      .select_method = select_declared,
                                      .find_method = select_named,
                                      .class_of = class_of,
+                                     .mirrored_by = mirrored_by,
+                                     .array_of = array_of,
+                                     .component_of = component_of,
+                                     .instance_fields = instance_fields,
                                      .is_initialised = is_initialised,
                                      .is_subtype = is_subtype,
+                                     .locate = locate,
+                                     .is_current = is_current,
                                      .close = close_linker},
                           .arena = arena,
                           .jni = current_jni()};

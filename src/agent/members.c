@@ -83,7 +83,7 @@ MethodInfo *resolve_method(ClassTable *table, ClassInfo *owner, const char *name
         if (info) return info;
     }
     MethodInfo *inherited = from_interfaces(table, owner, name, descriptor);
-    if (inherited || !owner || !(owner->access & ACCESS_INTERFACE)) return inherited;
+    if (inherited || !owner || !(owner->type.access & ACCESS_INTERFACE)) return inherited;
     return resolve_method(table, class_find(table, owner, "java/lang/Object"), name, descriptor);
 }
 

@@ -17,7 +17,7 @@ NATIVE(jboolean, jdk_internal_misc_JwarpMemory_countsEveryCall) {
     return engine.options.report != NULL;
 }
 
-NATIVE(jlong, java_util_JwarpSorts_newSite, jchar descriptor) {
+NATIVE(jlong, java_util_JwarpSortSites_newSite, jchar descriptor) {
     return (intptr_t)sort_site_new(type_of_descriptor((char)descriptor));
 }
 
@@ -34,27 +34,44 @@ NATIVE(void, java_util_JwarpSorts_measured, jlong site, jint count, jboolean par
     sort_measured(pointer(site), (size_t)count, parallel, nanos);
 }
 
+NATIVE(jboolean, java_util_stream_JwarpStreams_isForced) {
+    return engine.options.force;
+}
+
 NATIVE(jlong, java_util_stream_JwarpStreams_newSite) {
     return (intptr_t)stream_site_new();
 }
 
-NATIVE(void, java_util_stream_JwarpStreams_decline, jlong site) {
-    stream_decline(pointer(site),
-                   "only range(...).parallel().forEach(...) and Arrays.parallelSetAll can move; "
-                   "write the stream as one of these");
+NATIVE(void, java_util_stream_JwarpStreams_decline, jlong site, jint why) {
+    // The stub knows this order.
+    static const char *const REASONS[] = {
+        "its source cannot be split by index, or it follows limit, skip, distinct or the like; stream over a "
+        "range, an array or an ArrayList",
+        "its terminal operation runs one element at a time; use forEach, or toArray and a loop",
+        "its operator is too quick to pay for the copies"};
+    stream_decline(pointer(site), REASONS[why]);
 }
 
-NATIVE(jlong, java_util_stream_JwarpStreams_begin, jlong site, jobject action, jboolean of_longs, jlong first,
-       jlong count) {
-    Plan plan = {of_longs ? TYPE_LONG : TYPE_INT, JVM_WORLD.retain((JavaObject)action)};
+NATIVE(jlong, java_util_stream_JwarpStreamCall_begin, jlong site, jlong first, jlong count, jchar element,
+       jobject head, jboolean has_stages, jchar output, jint terminal, jobject function, jboolean commutes,
+       jboolean has_identity, jlong identity) {
+    Plan plan = {.element = type_of_descriptor((char)element),
+                 .output = type_of_descriptor((char)output),
+                 .terminal = (Terminal)terminal,
+                 .commutes = commutes,
+                 .has_identity = has_identity,
+                 .identity = identity,
+                 .has_stages = has_stages,
+                 .head = (JavaObject)head,
+                 .function = (JavaObject)function};
     return (intptr_t)stream_begin(pointer(site), plan, (Range){first, first + (count - 1)});
 }
 
-NATIVE(jint, java_util_stream_JwarpStreams_next, jlong call, jlong done) {
+NATIVE(jint, java_util_stream_JwarpStreamCall_next, jlong call, jlong done) {
     return stream_next(pointer(call), done);
 }
 
-NATIVE(jlongArray, java_util_stream_JwarpStreams_ranges, jlong call) {
+NATIVE(jlongArray, java_util_stream_JwarpStreamCall_ranges, jlong call) {
     size_t count;
     const Range *ranges = stream_ranges(pointer(call), &count);
     jlongArray ends = (*jni)->NewLongArray(jni, (jsize)(2 * count));
@@ -62,10 +79,35 @@ NATIVE(jlongArray, java_util_stream_JwarpStreams_ranges, jlong call) {
     return ends;
 }
 
-NATIVE(jboolean, java_util_stream_JwarpStreams_shouldStop, jlong call, jlong done) {
+NATIVE(jboolean, java_util_stream_JwarpStreamCall_shouldStop, jlong call, jlong done) {
     return stream_should_stop(pointer(call), done);
 }
 
-NATIVE(void, java_util_stream_JwarpStreams_end, jlong call) {
-    stream_end(pointer(call));
+NATIVE(jboolean, java_util_stream_JwarpStreamCall_give, jlong call, jlong element, jlong word,
+       jobject objects) {
+    return stream_give(pointer(call), element, word, (JavaObject)objects);
+}
+
+NATIVE(jobject, java_util_stream_JwarpStreamCall_outputs, jlong call) {
+    return (*jni)->NewLocalRef(jni, (jobject)stream_outputs(pointer(call)));
+}
+
+NATIVE(void, java_util_stream_JwarpStreamCall_end, jlong call, jlong done) {
+    stream_end(pointer(call), done);
+}
+
+static jmethodID method_of(JNIEnv *jni, jobject object, const char *name, const char *descriptor) {
+    return (*jni)->GetMethodID(jni, (*jni)->GetObjectClass(jni, object), name, descriptor);
+}
+
+#define ACCUMULATING_SINK "Ljava/util/stream/ReduceOps$AccumulatingSink;"
+
+NATIVE(jobject, java_util_stream_JwarpStreamEndReduce_makeSink, jobject operation) {
+    jmethodID method = method_of(jni, operation, "makeSink", "()" ACCUMULATING_SINK);
+    return method ? (*jni)->CallObjectMethod(jni, operation, method) : NULL;
+}
+
+NATIVE(void, java_util_stream_JwarpStreamEndReduce_combine, jobject sink, jobject later) {
+    jmethodID method = method_of(jni, sink, "combine", "(" ACCUMULATING_SINK ")V");
+    if (method) (*jni)->CallVoidMethod(jni, sink, method, later);
 }

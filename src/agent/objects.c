@@ -61,10 +61,38 @@ static bool read_reference(JavaObject from, const JavaField *field, JavaObject *
     if (!owner) return false;
     jfieldID id = field->handle;
     jobject holder = (jobject)from, local = GET(Object);
-    *value = retain((JavaObject)local);
-    (*jni)->DeleteLocalRef(jni, local);
+    *value = globalise(jni, local);
     (*jni)->DeleteLocalRef(jni, owner);
     return *value || !local;
+}
+
+static JavaObject read_element(JavaObject array, int32_t index) {
+    JNIEnv *jni = current_jni();
+    jobject element = (*jni)->GetObjectArrayElement(jni, (jobjectArray)array, index);
+    return clear_exception(jni) ? NULL : globalise(jni, element);
+}
+
+// The constants are ints in some JDKs and longs in others.
+static int64_t array_base(JavaType element) {
+    static const char *const NAMES[] = {
+#define X(name, letter, size, keyword) "ARRAY_" #name "_BASE_OFFSET",
+        JAVA_TYPES(X)
+#undef X
+    };
+    static _Atomic int64_t bases[COUNT_OF(NAMES)];
+    if (bases[element] || element == TYPE_REFERENCE) return bases[element];
+    JNIEnv *jni = current_jni();
+    jclass unsafe = (*jni)->FindClass(jni, "jdk/internal/misc/Unsafe");
+    if (clear_exception(jni)) return 0;
+    jfieldID id = (*jni)->GetStaticFieldID(jni, unsafe, NAMES[element], "I");
+    if (!clear_exception(jni)) {
+        bases[element] = (*jni)->GetStaticIntField(jni, unsafe, id);
+    } else {
+        id = (*jni)->GetStaticFieldID(jni, unsafe, NAMES[element], "J");
+        if (!clear_exception(jni)) bases[element] = (*jni)->GetStaticLongField(jni, unsafe, id);
+    }
+    (*jni)->DeleteLocalRef(jni, unsafe);
+    return bases[element];
 }
 
 const World JVM_WORLD = {.open_linker = linker_open,
@@ -73,5 +101,7 @@ const World JVM_WORLD = {.open_linker = linker_open,
                          .length = length,
                          .read_primitive = read_primitive,
                          .read_reference = read_reference,
+                         .read_element = read_element,
+                         .array_base = array_base,
                          .retain = retain,
                          .release = release};

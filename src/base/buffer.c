@@ -19,11 +19,16 @@ static bool make_room(Buffer *buffer, size_t count) {
     return true;
 }
 
-void buffer_append(Buffer *buffer, const void *bytes, size_t count) {
-    if (!make_room(buffer, count)) return;
-    if (count) memcpy(buffer->data + buffer->size, bytes, count);
+void *buffer_extend(Buffer *buffer, size_t count) {
+    if (!make_room(buffer, count)) return NULL;
     buffer->size += count;
     buffer->data[buffer->size] = '\0';
+    return buffer->data + buffer->size - count;
+}
+
+void buffer_append(Buffer *buffer, const void *bytes, size_t count) {
+    void *room = buffer_extend(buffer, count);
+    if (room && count) memcpy(room, bytes, count);
 }
 
 void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {

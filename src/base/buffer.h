@@ -14,6 +14,8 @@ typedef struct {
 } Buffer;
 
 void buffer_append(Buffer *buffer, const void *bytes, size_t count);
+// Adds bytes that are not set yet, and returns them; NULL if memory has run out.
+void *buffer_extend(Buffer *buffer, size_t count);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments);
 // The contents as a string; never NULL.

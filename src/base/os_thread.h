@@ -27,5 +27,11 @@ void os_thread_join(OsThread thread);
 
 // A monotonic clock.
 int64_t os_nanos(void);
+// The time since `*start`, which it moves to now.
+static inline double os_lap(int64_t *start) {
+    int64_t before = *start;
+    *start = os_nanos();
+    return (double)(*start - before);
+}
 // The processors that this process may run on.
 int os_processor_count(void);

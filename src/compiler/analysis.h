@@ -3,16 +3,27 @@
 
 #include "compiler/ranges.h"
 
-// footprint.c: the indexes of an array that a call may touch, by slot id.
+// footprint.c: the entries of a column that a call may touch, by slot id.
 typedef struct {
     Range read, written;
 } Footprint;
 
-Footprint *find_footprints(Arena *arena, const HeapShape *shape, const Ranges *ranges,
-                           const CallValues *call);
+Footprint *find_footprints(Arena *arena, const HeapShape *shape, const Ranges *ranges);
 
 // races.c: a store that several elements make to one place, or NULL.
-const Value *find_race(const Ranges *ranges, const CallValues *call);
+const Value *find_race(const Ranges *ranges);
+
+// room.c: gives the fresh regions their extents. Each guess is multiplied by the `growth` of the exit that
+// is taken if it falls short.
+typedef struct {
+    size_t scratch_bytes; // for each thread
+    int failed_exit;      // if they need more than can be given
+} Room;
+
+Room find_room(const HeapShape *shape, const Ranges *ranges, const float *growth);
+
+// specialise.c: by value id, the inputs and lengths that are worth taking for constants, as points.
+void choose_fixed_values(const Ranges *ranges, Range *fixed);
 
 // spread.c: a spread loop deals its iterations out to several threads, its lanes, which each run all of
 // the element's other code. `spread` is by loop id.

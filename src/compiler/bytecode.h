@@ -121,11 +121,13 @@ typedef struct CodeBlock {
     int order; // in CodeFlow.blocks
     LIST(struct CodeBlock *) successors;
     bool is_loop_header;
+    bool returns;  // some path from here does
+    bool throws;   // likewise
     bool *live;    // for each local: may be read before it is written
     bool *changed; // for each local, at a loop header: seems to be written in the loop
 } CodeBlock;
 
-typedef struct {
+typedef struct CodeFlow {
     LIST(CodeBlock *) blocks; // the reachable ones, in reverse postorder
     CodeBlock **block_at;     // by offset
     int stack_bound;          // no fewer words than the operand stack ever holds

@@ -64,6 +64,8 @@ static bool find_successors(Reader *reader, CodeBlock *block) {
         if (!bytecode_decode(reader->code, reader->code_size, block->end, &last)) return false;
         block->end += last.size;
     } while (falls_through(&last) && block->end < reader->code_size && !reader->flow->block_at[block->end]);
+    block->returns = last.opcode >= BC_IRETURN && last.opcode <= BC_RETURN;
+    block->throws = last.opcode == BC_ATHROW;
     if (has_target(&last) && !add_successor(reader, block, last.operand)) return false;
     for (int index = 0; index < last.cases; index++)
         if (!add_successor(reader, block, bytecode_case(&last, index).target)) return false;
@@ -119,6 +121,20 @@ static void propagate_liveness(const Reader *reader, bool **written) {
     }
 }
 
+static void propagate_ends(const CodeFlow *flow) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int order = flow->blocks.count - 1; order >= 0; order--) {
+            CodeBlock *block = flow->blocks.at[order];
+            EACH (successor, block->successors) {
+                changed |= (*successor)->returns > block->returns || (*successor)->throws > block->throws;
+                block->returns |= (*successor)->returns;
+                block->throws |= (*successor)->throws;
+            }
+        }
+    }
+}
+
 // Takes the blocks between a header and its latch for the loop. The evaluator corrects a wrong guess.
 static void mark_loop(const Reader *reader, CodeBlock *header, const CodeBlock *latch, bool **written) {
     if (!header->is_loop_header) header->changed = NEW_ARRAY(reader->arena, bool, reader->local_count);
@@ -134,6 +150,7 @@ CodeFlow *bytecode_flow(Arena *arena, const uint8_t *code, int code_size, int lo
     Reader reader = {arena, code, code_size, local_count, flow};
     if (!find_block_starts(&reader) || !visit(&reader, flow->block_at[0])) return NULL;
     reverse_and_number(flow);
+    propagate_ends(flow);
 
     bool **written = NEW_ARRAY(arena, bool *, flow->blocks.count);
     EACH (block, flow->blocks) written[(*block)->order] = scan_locals(&reader, *block);

@@ -1,100 +1,127 @@
 // The compiler's pipeline.
 #include "compiler/compile.h"
 
-#include "compiler/budget.h"
-#include "compiler/evaluator.h"
+#include "compiler/evaluate/evaluator.h"
 #include "compiler/passes.h"
 
 #include <stdlib.h>
 
-static void evaluate_plan(Evaluator *evaluator, const Plan *plan) {
-    Graph *graph = evaluator->graph;
-    Value *arguments[] = {value_reference(graph, evaluator->shape->regions.at[0]),
-                          value_floating(graph, (Value){.op = OP_ELEMENT, .type = plan->element})};
-    evaluator->block = block_new(graph);
-    call_by_name(evaluator, "accept", plan->element == TYPE_INT ? "(I)V" : "(J)V", arguments, 2);
-    if (evaluator->block) evaluator->block->end = END_RETURN;
+enum {
+    MAX_PROMOTION_ROUNDS = 12
+};
+
+static _Noreturn void refuse_for(Program *program, Reason reason) {
+    program->refusal = reason;
+    longjmp(*program->code.on_exhausted, COMPILATION_REFUSED);
 }
 
-static void list_arguments(Program *program) {
-    Arena *arena = &program->code;
-    EACH (region, program->shape.regions)
-        if ((*region)->length_needed)
-            PUSH(arena, program->arguments, (Argument){ARGUMENT_LENGTH, NULL, *region});
-    EACH (each, program->shape.slots) {
-        const Slot *slot = *each;
-        if (!slot->read && !slot->written) continue;
-        PUSH(arena, program->arguments,
-             (Argument){slot->field ? ARGUMENT_FIELD : ARGUMENT_DATA, slot, slot->owner});
-        if (slot->written) PUSH(arena, program->arguments, (Argument){ARGUMENT_MARKS, slot, slot->owner});
-    }
-}
-
-static void optimise(Program *program, Evaluator *evaluator) {
-    Graph *graph = &program->graph;
-    prune_exits(graph);
-    if (graph->blocks.at[0]->end == END_EXIT) {
-        Reason reason = graph->exits.at[graph->blocks.at[0]->exit - 1];
-        evaluator->position = reason.position;
-        refuse(evaluator, reason.kind, reason.subject);
-    }
-    evaluator->position = graph->blocks.at[graph->blocks.count - 1]->position;
-    remove_dead_code(graph, &program->shape);
-    simplify(graph);
-    remove_dead_code(graph, &program->shape);
-    if (!find_loops(graph)) refuse(evaluator, REASON_ODD_BYTECODE, "a loop with two entries");
-    pair_sines(graph);
-    const char *fault = verify(graph);
-    if (fault) refuse(evaluator, REASON_ODD_BYTECODE, fault);
-    program->facts = find_branch_facts(graph);
-    list_arguments(program);
-    if (program->arguments.count > MAX_KERNEL_ARGUMENTS)
-        refuse(evaluator, REASON_TOO_LARGE, "too many arrays and fields");
-}
-
-static void translate(Program *program, const Plan *plan, jmp_buf *on_refusal) {
+static void evaluate(Program *program) {
     HeapShape *shape = &program->shape;
-    shape->linker = shape->world->open_linker(&program->classes);
-    shape_region_of(shape, shape->world->retain(plan->action), "action");
-    Evaluator evaluator = {.shape = shape,
-                           .linker = shape->linker,
-                           .graph = &program->graph,
-                           .refusal = &program->refusal,
-                           .on_refusal = on_refusal};
+    Evaluator evaluator = {
+        .shape = shape, .linker = shape->linker, .graph = &program->graph, .refusal = &program->refusal};
+    Inlining outermost = {0};
     do {
         arena_free(&program->code);
         program->graph = (Graph){.arena = &program->code};
+        evaluator.evaluation++;
         evaluator.guessed_wrong = false;
-        evaluate_plan(&evaluator, plan);
+        evaluator.outermost = &outermost;
+        evaluate_plan(&evaluator);
     } while (evaluator.guessed_wrong);
-    optimise(program, &evaluator);
 }
 
-static void translate_or_refuse(Program *program, const Plan *plan) {
+static void check_graph(Program *program) {
+    Graph *graph = &program->graph;
+    EACH (function, graph->functions)
+        if (!(*function)->is_recursive && (*function)->entry->end == END_EXIT)
+            refuse_for(program, graph->exits.at[(*function)->entry->exit - 1]);
+    const char *fault = find_loops(graph) ? verify(graph) : "a loop with two entries";
+    if (fault) refuse_for(program, (Reason){.kind = REASON_ODD_BYTECODE, .subject = fault});
+}
+
+static void optimise(Program *program) {
+    Graph *graph = &program->graph;
+    HeapShape *shape = &program->shape;
+    prune_exits(graph);
+    check_graph(program);
+    choose_storage(graph, shape);
+    remove_dead_code(graph, shape);
+    simplify(graph);
+    for (int round = 0; round < MAX_PROMOTION_ROUNDS && promote_fields(graph, shape); round++)
+        simplify(graph);
+    remove_dead_code(graph, shape);
+    settle_storage(graph, shape);
+    check_graph(program);
+    describe_loops(graph);
+    find_dependences(graph);
+    pair_sines(graph);
+    if (shape->stack) find_saved_values(graph);
+    program->facts = find_branch_facts(graph);
+}
+
+static void translate(Program *program) {
+    program->shape.linker = program->shape.world->open_linker(&program->classes);
+    evaluate(program);
+    optimise(program);
+    Reason refusal;
+    if (!summarise(program, &refusal)) refuse_for(program, refusal);
+}
+
+// Returns false if it has learned something, and must start again.
+static bool translate_or_refuse(Program *program) {
     jmp_buf on_failure;
+    volatile bool finished = true;
     program->classes = program->code = (Arena){.limit = MAX_ARENA_BYTES, .on_exhausted = &on_failure};
     switch (setjmp(on_failure)) {
-    case 0: translate(program, plan, &on_failure); break;
-    case ARENA_EXHAUSTED:
-        program->refusal = (Reason){.kind = REASON_TOO_LARGE, .subject = "too much memory"};
-        program->refused = true;
+    case 0: translate(program); break;
+    case COMPILATION_LEARNED: finished = false; break;
+    case COMPILATION_REFUSED: program->refused = true; break;
+    default:
+        program->refusal =
+            (Reason){.kind = REASON_TOO_LARGE, .subject = "too much memory, or too many attempts"};
+        program->refused = program->is_unguarded = true;
         break;
-    default: program->refused = true; break;
     }
     program->classes.on_exhausted = program->code.on_exhausted = NULL;
+    return finished;
 }
 
-Program *compile(const World *world, const Plan *plan) {
-    Program *program = calloc(1, sizeof *program);
-    if (!program) return NULL;
-    program->shape = (HeapShape){.arena = &program->classes, .world = world};
-    program->element = plan->element;
-    translate_or_refuse(program, plan);
-    shape_release_samples(&program->shape);
-    return program;
+static Program *compile_for(const World *world, const Plan *plan, Lessons *lessons) {
+    for (;;) {
+        Program *program = calloc(1, sizeof *program);
+        if (!program) return NULL;
+        program->shape =
+            (HeapShape){.arena = &program->classes, .world = world, .plan = plan, .lessons = lessons};
+        program->element = plan->element;
+        program->output = plan->output;
+        program->terminal = plan->terminal;
+        bool finished = translate_or_refuse(program);
+        shape_release_samples(&program->shape);
+        program->shape.plan = NULL;
+        program->shape.lessons = NULL;
+        if (finished) return program;
+        program_free(program);
+    }
+}
+
+// If the terminal's own function is what cannot move, the stages before it still can.
+Program *compile(const World *world, const Plan *plan, Lessons *lessons) {
+    Program *whole = compile_for(world, plan, lessons);
+    if (!whole || !whole->refused || !plan->function || !plan->has_stages || program_awaits_classes(whole))
+        return whole;
+    Plan collecting = *plan;
+    collecting.terminal = TERMINAL_COLLECT;
+    Program *stages = compile_for(world, &collecting, lessons);
+    if (stages && (!stages->refused || program_awaits_classes(stages))) {
+        stages->whole = whole;
+        return stages;
+    }
+    if (stages) program_free(stages);
+    return whole;
 }
 
 void program_free(Program *program) {
+    if (program->whole) program_free(program->whole);
     if (program->shape.linker) program->shape.linker->close(program->shape.linker);
     arena_free(&program->code);
     arena_free(&program->classes);

@@ -5,42 +5,53 @@
 #include "compiler/plan.h"
 
 typedef enum {
-    ARGUMENT_FIELD,  // a primitive's value
-    ARGUMENT_LENGTH, // of an array
-    ARGUMENT_DATA,   // the device address at which an array's element 0 would lie
-    ARGUMENT_MARKS   // likewise, of one byte for each element, which a store sets to 1
+    ARGUMENT_FIELD,  // an input's value
+    ARGUMENT_LENGTH, // a region's entries: for one live array, its length
+    ARGUMENT_COUNT,  // a region's objects
+    ARGUMENT_DATA,   // the device address at which a column's entry 0 would lie
+    ARGUMENT_MARKS   // likewise, of one byte for each entry, which a store sets to 1
 } ArgumentKind;
 
 // The kernel takes a struct jw_launch and then these, in 8 bytes each.
 typedef struct {
     ArgumentKind kind;
-    const Slot *slot;     // for all but a length
+    const Slot *slot;     // for all but a length or a count
     const Region *region; // for all but a field
 } Argument;
 
 // Not changed once compiled, so any number of threads may use it.
-typedef struct {
+typedef struct Program {
     Arena classes, code;
     HeapShape shape; // of a refused program too: with other classes the answer may differ
     bool refused;
+    bool is_unguarded; // its shape is incomplete, so its refusal stands for every call
     Reason refusal;
-    JavaType element;
+    struct Program *whole; // the refused one, if this leaves the plan's function to the JVM
+
+    JavaType element, output;
+    Terminal terminal;
     Graph graph;
     BranchFacts facts;
     LIST(Argument) arguments;
+    bool may_drop;   // an element may give no output
+    bool has_tables; // references pass between the host and the device, or atomics are changed
+    bool keeps_objects, draws_random;
 } Program;
 
 // NULL only if memory runs out at once.
-Program *compile(const World *world, const Plan *plan);
+Program *compile(const World *world, const Plan *plan, Lessons *lessons);
 void program_free(Program *program);
+// summary.c: fills in all that follows the graph. False if the program is to be refused.
+bool summarise(Program *program, Reason *refusal);
 // Whether some path ends at a class that the JVM had not initialised yet.
 bool program_awaits_classes(const Program *program);
 
 // What one kernel of a program relies on, beyond the program's guards.
 typedef struct {
     const bool *trusted; // by value id: a check that is left out, or arithmetic that does not wrap around
+    const Range *fixed;  // by value id: a point if it is taken for a constant, or else empty
     const bool *spread;  // by loop id
 } Tuning;
 
-// emit.c. The source includes the headers of prelude/, and defines the kernels jw_run and jw_pack_marks.
+// emit.c. The source includes the headers of prelude/, and defines the kernels of launch_layout.h.
 void emit_kernel(const Program *program, Tuning tuning, Buffer *source);

@@ -73,6 +73,8 @@ void graph_order(Graph *graph) {
     }
     find_dominators(graph);
     number_dominator_tree(graph);
+    EACH (block, graph->blocks)
+        if (!(*block)->function && (*block)->dominator) (*block)->function = (*block)->dominator->function;
 }
 
 bool dominates(const Block *above, const Block *below) {

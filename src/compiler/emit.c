@@ -1,130 +1,11 @@
-// Lays a program out as CUDA C: one function for an element, whose lines are the Java source's, and a
-// kernel that calls it.
+// Lays a program out as CUDA C: a function for an element, one for a reduction's operator, and a kernel that
+// calls them in the way of its terminal.
 #include "compiler/emit.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-typedef struct {
-    const Program *program;
-    Tuning tuning;
-    Buffer *source;
-    const Position *position; // of the open line, if there is one
-} Emitter;
-
-static void end_line(Emitter *emitter) {
-    if (emitter->position) buffer_printf(emitter->source, "\n");
-    emitter->position = NULL;
-}
-
-// All the statements of one Java line go on one line, so that `#line` is right for each.
-static void start_line(Emitter *emitter, const Position *position) {
-    static const Position NOWHERE;
-    const Position *place = position ? position_in_users_code(position) : &NOWHERE, *open = emitter->position;
-    if (open && open->method == place->method && open->line == place->line) return;
-    end_line(emitter);
-    emitter->position = place;
-    if (place->line > 0 && place->method->owner->source_file) {
-        buffer_printf(emitter->source, "#line %d \"", place->line);
-        emit_safely(emitter->source, place->method->owner->source_file, "._-");
-        buffer_printf(emitter->source, "\"\n");
-    }
-    buffer_printf(emitter->source, "    ");
-}
-
-// A lane starts its own number of steps in, and steps over the other lanes' iterations.
-static void emit_phi_operand(Emitter *emitter, const Value *phi, int edge) {
-    const Loop *loop = phi->block->loop;
-    if (!loop || loop->counter != phi || !emitter->tuning.spread[loop->id]) {
-        emit_name(emitter->source, operand(phi, edge));
-        return;
-    }
-    bool enters = phi->block->predecessors.at[edge]->id < phi->block->id;
-    buffer_printf(emitter->source, "jw_add<%s>(", c_type(phi->type));
-    emit_name(emitter->source, enters ? loop->start : phi);
-    buffer_printf(emitter->source, ", %s * %" PRId64 ")", enters ? "lane" : "lanes", loop->step);
-}
-
-static bool reads_own_phis(const Block *block, int edge) {
-    EACH (phi, block->values)
-        if ((*phi)->op == OP_PHI && operand(*phi, edge)->op == OP_PHI && operand(*phi, edge)->block == block)
-            return true;
-    return false;
-}
-
-// Phis take their values at once, so if one feeds another they all go through temporaries.
-static void emit_phi_moves(Emitter *emitter, const Block *from, const Block *to) {
-    Buffer *source = emitter->source;
-    int edge = block_predecessor_index(to, from);
-    bool indirect = reads_own_phis(to, edge);
-    if (indirect) buffer_printf(source, "{ ");
-    EACH (phi, to->values) {
-        if ((*phi)->op != OP_PHI) break;
-        buffer_printf(source, indirect ? "auto next%d = " : "v%d = ", (*phi)->id);
-        emit_phi_operand(emitter, *phi, edge);
-        buffer_printf(source, "; ");
-    }
-    if (!indirect) return;
-    EACH (phi, to->values)
-        if ((*phi)->op == OP_PHI) buffer_printf(source, "v%d = next%d; ", (*phi)->id, (*phi)->id);
-    buffer_printf(source, "} ");
-}
-
-static void emit_block(Emitter *emitter, const Block *block) {
-    Buffer *source = emitter->source;
-    if (block->id) buffer_printf(source, "b%d:\n", block->id);
-    EACH (value, block->values) {
-        if ((*value)->op == OP_PHI) continue;
-        start_line(emitter, (*value)->position);
-        emit_statement(source, *value, emitter->tuning.trusted[(*value)->id]);
-    }
-    start_line(emitter, block->position);
-    if (block->end == END_JUMP) {
-        emit_phi_moves(emitter, block, block->successors[0]);
-        buffer_printf(source, "goto b%d;", block->successors[0]->id);
-    } else if (block->end == END_BRANCH) {
-        buffer_printf(source, "if (");
-        emit_name(source, block->condition);
-        buffer_printf(source, ") goto b%d; else goto b%d;", block->successors[0]->id,
-                      block->successors[1]->id);
-    } else {
-        buffer_printf(source, "return %d;", block->end == END_EXIT ? block->exit : 0);
-    }
-    end_line(emitter);
-}
-
-static void emit_variables(const Graph *graph, Buffer *source) {
-    enum {
-        PER_LINE = 16
-    };
-    for (JavaType type = TYPE_INT; type <= TYPE_REFERENCE; type++) {
-        int count = 0;
-        EACH_VALUE (value, graph) {
-            if ((*value)->type != type) continue;
-            if (count++ % PER_LINE)
-                buffer_printf(source, ", v%d", (*value)->id);
-            else
-                buffer_printf(source, "%s    %s v%d", count > 1 ? ";\n" : "", c_type(type), (*value)->id);
-        }
-        if (count) buffer_printf(source, ";\n");
-    }
-}
-
-static void emit_declaration(Buffer *source, Argument argument, const char *pointer) {
-    switch (argument.kind) {
-    case ARGUMENT_FIELD: buffer_printf(source, "%s ", c_type(computing_type(argument.slot->type))); break;
-    case ARGUMENT_LENGTH: buffer_printf(source, "int "); break;
-    case ARGUMENT_MARKS: buffer_printf(source, "jw_mark %s", pointer); break;
-    case ARGUMENT_DATA:
-        buffer_printf(source, "%s%s %s", argument.slot->written ? "" : "const ", c_type(argument.slot->type),
-                      pointer);
-        break;
-    }
-    emit_argument_name(source, argument);
-}
-
 static void emit_includes(const Graph *graph, Buffer *source) {
-    buffer_printf(source, "#include \"java.cuh\"\n#include \"launch.cuh\"\n");
+    buffer_printf(source, "#include \"objects.cuh\"\n#include \"terminals.cuh\"\n");
     EACH_VALUE (value, graph) {
         const char *header = (*value)->intrinsic ? (*value)->intrinsic->header : NULL;
         if (header && !strstr(buffer_text(source), header))
@@ -132,51 +13,115 @@ static void emit_includes(const Graph *graph, Buffer *source) {
     }
 }
 
-static void emit_element_signature(const Program *program, Buffer *source) {
-    buffer_printf(source,
-                  "\nstatic __device__ __forceinline__ int run_element(%s element, int lane, int lanes",
-                  c_type(program->element));
+static void emit_column_type(Buffer *source, const Slot *slot, bool is_parameter) {
+    const char *type = c_type(slot->type);
+    if (!is_parameter)
+        buffer_printf(source, "%s *", type);
+    else if (region_is_scratch(slot->owner))
+        buffer_printf(source, "jw_scratch<%s> ", type);
+    else if (slot->owner->is_published)
+        buffer_printf(source, "volatile %s *", type);
+    else
+        buffer_printf(source, "%s%s *__restrict__ ", slot->written || slot->owner->is_kept ? "" : "const ",
+                      type);
+}
+
+static void emit_declaration(Buffer *source, Argument argument, bool is_parameter) {
+    switch (argument.kind) {
+    case ARGUMENT_FIELD: buffer_printf(source, "%s ", c_type(computing_type(argument.slot->type))); break;
+    case ARGUMENT_LENGTH:
+    case ARGUMENT_COUNT: buffer_printf(source, "int "); break;
+    case ARGUMENT_MARKS: buffer_printf(source, "jw_mark *%s", is_parameter ? "__restrict__ " : ""); break;
+    case ARGUMENT_DATA: emit_column_type(source, argument.slot, is_parameter); break;
+    }
+    emit_argument_name(source, argument);
+}
+
+// Scratch and deltas are columns for many threads, of which each is given its own part.
+static void emit_actual_argument(Buffer *source, Argument argument) {
+    const Slot *slot = argument.kind == ARGUMENT_DATA ? argument.slot : NULL;
+    bool is_parted = slot && (region_is_scratch(slot->owner) || slot->kind == SLOT_DELTAS);
+    if (is_parted)
+        buffer_printf(source, slot->kind == SLOT_DELTAS ? "jw_stripe_of(in.launch, " : "jw_scratch_of(");
+    buffer_printf(source, "in.");
+    emit_argument_name(source, argument);
+    if (!is_parted) return;
+    buffer_printf(source, ", in.");
+    emit_argument_name(
+        source, (Argument){slot_is_pooled(slot) ? ARGUMENT_LENGTH : ARGUMENT_COUNT, NULL, slot->owner});
+    buffer_printf(source, ")");
+}
+
+static void emit_signature(Buffer *source, const Program *program, const Function *function) {
+    const char *output = c_type(program->output);
+    buffer_printf(source, "\nJW_INLINE int ");
+    if (function->id)
+        buffer_printf(source, "run_operator(%s f1_parameter0, %s f1_parameter1, %s &f1_result", output,
+                      output, output);
+    else
+        buffer_printf(source,
+                      "run_element(const jw_launch &launch, %s element, int lane, jw_output<%s> &output",
+                      c_type(program->element), output);
     EACH (argument, program->arguments) {
         buffer_printf(source, ",\n        ");
-        emit_declaration(source, *argument, "*__restrict__ ");
+        emit_declaration(source, *argument, true);
     }
     buffer_printf(source, ")");
 }
 
-static void emit_entry_point(const Program *program, Buffer *source) {
-    buffer_printf(source, "\nstruct Arguments {\n    jw_launch launch;\n");
+static void emit_forwarder(Buffer *source, const Program *program, const Function *function) {
+    if (function->id)
+        buffer_printf(source,
+                      "    JW_INLINE int combine(const Work &in, Output a, Output b, Output &result) {\n"
+                      "        return run_operator(a, b, result");
+    else
+        buffer_printf(
+            source,
+            "    JW_INLINE int run(const Work &in, jlong element, int lane, jw_output<Output> &output) {\n"
+            "        return run_element(in.launch, %s(element), lane, output",
+            c_type(program->element));
+    EACH (argument, program->arguments) {
+        buffer_printf(source, ",\n            ");
+        emit_actual_argument(source, *argument);
+    }
+    buffer_printf(source, ");\n    }\n");
+}
+
+static void emit_entry_point(Buffer *source, const Program *program) {
+    static const char *const DRIVERS[] = {[TERMINAL_EACH] = "jw_each",
+                                          [TERMINAL_COLLECT] = "jw_collect",
+                                          [TERMINAL_FIND] = "jw_find",
+                                          [TERMINAL_COUNT] = "jw_fold<jw_counting>",
+                                          [TERMINAL_SUM] = "jw_fold<jw_summing>",
+                                          [TERMINAL_STATISTICS] = "jw_fold<jw_summarising>",
+                                          [TERMINAL_REDUCE] = "jw_fold<jw_reducing>"};
+    buffer_printf(source, "\nstruct Work {\n    jw_launch launch;\n");
     EACH (argument, program->arguments) {
         buffer_printf(source, "    alignas(8) ");
-        emit_declaration(source, *argument, "*");
+        emit_declaration(source, *argument, false);
         buffer_printf(source, ";\n");
     }
-    buffer_printf(source,
-                  "};\n\n"
-                  "extern \"C\" __global__ void jw_run(const Arguments in) {\n"
-                  "    jlong element;\n"
-                  "    int lane;\n"
-                  "    if (!jw_claim(in.launch, element, lane)) return;\n"
-                  "    int exit = run_element(%s(element), lane, in.launch.lanes",
-                  c_type(program->element));
-    EACH (argument, program->arguments) {
-        buffer_printf(source, ",\n        in.");
-        emit_argument_name(source, *argument);
-    }
-    buffer_printf(source, ");\n    if (exit) jw_record_exit(in.launch, element, exit);\n}\n");
+    buffer_printf(source, "\n    typedef %s Output;\n", c_type(program->output));
+    EACH (function, program->graph.functions)
+        if (!(*function)->is_recursive) emit_forwarder(source, program, *function);
+    buffer_printf(source, "};\n\nextern \"C\" __global__ void jw_run(const Work in) {\n    %s(in);\n}\n",
+                  DRIVERS[program->terminal]);
 }
 
 // The entry point comes first, so that no `#line` applies to it.
 void emit_kernel(const Program *program, Tuning tuning, Buffer *source) {
     emit_includes(&program->graph, source);
-    emit_element_signature(program, source);
-    buffer_printf(source, ";\n");
-    emit_entry_point(program, source);
-
-    buffer_printf(source, "\n// Returns 0, or the number of the exit that gives the element to the JVM.");
-    emit_element_signature(program, source);
-    buffer_printf(source, " {\n");
-    emit_variables(&program->graph, source);
-    Emitter emitter = {program, tuning, source, NULL};
-    EACH (block, program->graph.blocks) emit_block(&emitter, *block);
-    buffer_printf(source, "}\n");
+    if (program->terminal == TERMINAL_COLLECT) buffer_printf(source, "#include \"compact.cuh\"\n");
+    buffer_printf(source, "\n// Each returns 0, or the number of the exit that gives its work to the JVM.");
+    EACH (function, program->graph.functions) {
+        if ((*function)->is_recursive) continue;
+        emit_signature(source, program, *function);
+        buffer_printf(source, ";\n");
+    }
+    emit_entry_point(source, program);
+    EACH (function, program->graph.functions) {
+        if ((*function)->is_recursive) continue;
+        emit_signature(source, program, *function);
+        emit_body(source, program, *function, tuning);
+    }
 }

@@ -25,18 +25,22 @@ void emit_safely(Buffer *source, const char *text, const char *allowed_punctuati
 }
 
 void emit_argument_name(Buffer *source, Argument argument) {
-    const char *name = argument.kind == ARGUMENT_FIELD ? argument.slot->field->name : argument.region->name;
+    static const char *const ENDINGS[] = {[ARGUMENT_FIELD] = "",
+                                          [ARGUMENT_LENGTH] = "_length",
+                                          [ARGUMENT_COUNT] = "_count",
+                                          [ARGUMENT_DATA] = "",
+                                          [ARGUMENT_MARKS] = "_marks"};
+    const Slot *slot = argument.slot;
+    const char *name = slot && slot->field ? slot->field->name
+                       : argument.region   ? argument.region->name
+                                           : "constant";
     if (strncmp(name, "val$", 4) == 0) name += 4;
     if (!strspn(name, LETTERS)) buffer_printf(source, "x");
     emit_safely(source, name, "");
-    if (argument.kind == ARGUMENT_FIELD) {
-        buffer_printf(source, "_f%d", argument.slot->id);
-        return;
-    }
-    buffer_printf(source, "_%d%s", argument.region->id,
-                  argument.kind == ARGUMENT_LENGTH  ? "_length"
-                  : argument.kind == ARGUMENT_MARKS ? "_marks"
-                                                    : "");
+    if (slot && (slot->kind == SLOT_STARTS || slot->kind == SLOT_LENGTHS))
+        buffer_printf(source, slot->kind == SLOT_STARTS ? "_starts" : "_lengths");
+    buffer_printf(source, "_%c%d%s", slot ? 's' : 'r', slot ? slot->id : argument.region->id,
+                  ENDINGS[argument.kind]);
 }
 
 // The shortest decimal that reads back as the same number. The JVM sets the locale, so the point that
@@ -53,7 +57,7 @@ static void emit_decimal(Buffer *source, double number, bool is_float) {
                   is_float ? "f" : "");
 }
 
-static void emit_constant(Buffer *source, JavaType type, int64_t bits) {
+void emit_constant(Buffer *source, JavaType type, int64_t bits) {
     double number = type == TYPE_FLOAT ? float_from_bits(bits) : double_from_bits(bits);
     bool is_ordinary = number == 0 || (type == TYPE_FLOAT ? isnormal((float)number) : isnormal(number));
     if (type == TYPE_INT && bits == INT32_MIN)
@@ -122,10 +126,25 @@ static void emit_operation(Buffer *source, const Value *value, bool trusted) {
 }
 
 static void emit_expression(Buffer *source, const Value *value, bool trusted) {
+    const Function *function = value->block->function;
     if (value->op == OP_LOAD) {
         emit_element(source, ARGUMENT_DATA, value);
     } else if (value->op == OP_CALL) {
         emit_call(source, value->intrinsic->function, value);
+    } else if (value->op == OP_REGION_OF || value->op == OP_ROW_OF) {
+        emit_call(source, value->op == OP_ROW_OF ? "jw_row_of" : "jw_region_of", value);
+    } else if (value->op == OP_REFERENCE) {
+        buffer_printf(source, "jw_reference(%d, ", value->region->id);
+        emit_name(source, operand(value, 0));
+        buffer_printf(source, ")");
+    } else if (value->op == OP_RANDOM) {
+        buffer_printf(source, "jw_random(seed)");
+    } else if (value->op == OP_START) {
+        buffer_printf(source, "start_r%d", operand(value, 0)->region->id);
+    } else if (value->op == OP_MARK) {
+        buffer_printf(source, "top_r%d", value->region->id);
+    } else if (value->op == OP_PARAMETER) {
+        buffer_printf(source, "f%d_parameter%d", function->id, (int)value->bits);
     } else if (value->op != OP_CONVERT) {
         emit_operation(source, value, trusted);
     } else if (value_is_integer(value) && !value_is_integer(operand(value, 0))) {
@@ -141,18 +160,52 @@ static void emit_twins(Buffer *source, const Value *first) {
     buffer_printf(source, "; v%d = both.sine; v%d = both.cosine; } ", sine->id, sine->twin->id);
 }
 
+static void emit_store(Buffer *source, const Value *store) {
+    bool publishes = false;
+    EACH (region, store->targets.regions) publishes |= (*region)->is_published;
+    if (publishes && !region_is_scratch(store->slot->owner)) buffer_printf(source, "__threadfence(); ");
+    emit_element(source, ARGUMENT_DATA, store);
+    buffer_printf(source, " = ");
+    emit_name(source, operand(store, 1));
+    buffer_printf(source, "; ");
+    if (!slot_is_marked(store->slot)) return;
+    emit_element(source, ARGUMENT_MARKS, store);
+    buffer_printf(source, " = 1; ");
+}
+
+static void emit_accumulation(Buffer *source, const Value *value) {
+    static const char *const FUNCTIONS[] = {
+        [DELTA_ADD] = "jw_delta_add", [DELTA_MIN] = "jw_delta_min", [DELTA_MAX] = "jw_delta_max"};
+    buffer_printf(source, "%s(&", FUNCTIONS[value->slot->delta]);
+    emit_element(source, ARGUMENT_DATA, value);
+    buffer_printf(source, ", ");
+    emit_name(source, operand(value, 1));
+    buffer_printf(source, "); ");
+}
+
+static void emit_assignment(Buffer *source, const Value *value) {
+    if (value->op == OP_RELEASE) buffer_printf(source, "top_r%d = ", value->region->id);
+    if (value->op == OP_RESULT) buffer_printf(source, "f%d_result = ", value->block->function->id);
+    if (value->op == OP_OUTPUT) buffer_printf(source, "output.is_present = true; output.value = ");
+    emit_name(source, operand(value, 0));
+    buffer_printf(source, "; ");
+}
+
 void emit_statement(Buffer *source, const Value *value, bool trusted) {
     if (value->op == OP_CHECK || value->op == OP_CHECK_INDEX) {
         if (trusted) return;
         emit_call(source, value->op == OP_CHECK ? "if (!" : "if (!jw_in_bounds", value);
         buffer_printf(source, ") return %d; ", value->exit);
     } else if (value->op == OP_STORE) {
-        emit_element(source, ARGUMENT_DATA, value);
-        buffer_printf(source, " = ");
-        emit_name(source, operand(value, 1));
-        buffer_printf(source, "; ");
-        emit_element(source, ARGUMENT_MARKS, value);
-        buffer_printf(source, " = 1; ");
+        emit_store(source, value);
+    } else if (value->op == OP_ACCUMULATE) {
+        emit_accumulation(source, value);
+    } else if (value->op == OP_NEW) {
+        emit_allocation(source, value);
+    } else if (value->op == OP_INVOKE) {
+        emit_invoke(source, value);
+    } else if (value->op == OP_RELEASE || value->op == OP_RESULT || value->op == OP_OUTPUT) {
+        emit_assignment(source, value);
     } else if (value->twin) {
         if (value->id < value->twin->id) emit_twins(source, value);
     } else if (value->op != OP_PHI) {

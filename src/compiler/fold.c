@@ -34,6 +34,7 @@ static bool evaluate(Op op, JavaType type, int64_t a, int64_t b, int64_t *result
 static Value *fold_identity(Graph *graph, Op op, Value *a, Value *b) {
     if (a == b && (op == OP_EQ || op == OP_LE || op == OP_LT))
         return value_constant(graph, TYPE_INT, op != OP_LT);
+    if (op == OP_SUB && a->op == OP_ADD && operand(a, 0) == b) return value_current(operand(a, 1));
     if (OP_INFO[op].traits & COMMUTATIVE && a->op == OP_CONSTANT) {
         Value *constant = a;
         a = b;
@@ -54,11 +55,21 @@ static Value *fold_identity(Graph *graph, Op op, Value *a, Value *b) {
     }
 }
 
-Value *fold(Graph *graph, Op op, JavaType type, Value *a, Value *b) {
-    if (a->type == TYPE_REFERENCE && op == OP_EQ) {
+static Value *fold_reference(Graph *graph, Op op, Value *a, Value *b) {
+    if (op == OP_EQ) {
         if (a == b) return value_constant(graph, TYPE_INT, 1);
         return targets_overlap(a->targets, b->targets) ? NULL : value_constant(graph, TYPE_INT, 0);
     }
+    if (op == OP_REGION_OF && a->targets.regions.count + a->targets.nullable == 1)
+        return value_constant(graph, TYPE_INT, a->targets.nullable ? 0 : a->targets.regions.at[0]->id);
+    if (op != OP_ROW_OF) return NULL;
+    while (a->op == OP_NARROW) a = operand(a, 0);
+    if (a->op == OP_CONSTANT) return value_constant(graph, TYPE_INT, 0);
+    return a->op == OP_REFERENCE ? value_current(operand(a, 0)) : NULL;
+}
+
+Value *fold(Graph *graph, Op op, JavaType type, Value *a, Value *b) {
+    if (a->type == TYPE_REFERENCE) return fold_reference(graph, op, a, b);
     if (!value_is_integer(a) || (type != TYPE_INT && type != TYPE_LONG)) return NULL;
     int64_t result;
     if (a->op == OP_CONSTANT && (!b || b->op == OP_CONSTANT))

@@ -159,6 +159,16 @@ static bool counter_cannot_wrap(const Ranges *ranges, const Loop *loop) {
     return round > 0 ? ends.high <= all.high - round : ends.low >= all.low - round;
 }
 
+// Outside the spread loops every lane does the same, each to its own copy of the fresh objects.
+static bool suits_lanes(const bool *spread, const Value *value) {
+    const Loop *loop = spread_loop_of(spread, value->block);
+    const Region *owner = value->op == OP_STORE ? value->slot->owner : NULL;
+    if (owner && owner->kind == REGION_FRESH)
+        return !loop || (owner->allocation && spread_loop_of(spread, owner->allocation->block) == loop);
+    if (value->op == OP_ACCUMULATE || (value->op == OP_NEW && value->region->is_kept)) return loop;
+    return value->op != OP_RANDOM && value->op != OP_INVOKE;
+}
+
 bool lanes_are_independent(const Ranges *ranges, const bool *spread) {
     bool any = false;
     EACH (loop, ranges->graph->loops) {
@@ -167,9 +177,11 @@ bool lanes_are_independent(const Ranges *ranges, const bool *spread) {
         any = true;
     }
     const Slot *checked = NULL;
-    EACH_VALUE (value, ranges->graph) {
-        if (!any || (*value)->op != OP_STORE || (*value)->slot == checked) continue;
-        checked = (*value)->slot;
+    EACH_VALUE (each, ranges->graph) {
+        const Value *value = *each;
+        if (!any || !suits_lanes(spread, value)) return false;
+        if (value->op != OP_STORE || value->slot == checked || !slot_is_marked(value->slot)) continue;
+        checked = value->slot;
         if (!array_is_independent(ranges, spread, checked)) return false;
     }
     return any;

@@ -1,5 +1,7 @@
 #include "compiler/ir.h"
 
+#include <string.h>
+
 const OpInfo OP_INFO[] = {
 #define X(name, operands, traits, cycles) {#name, operands, traits, cycles},
     OPERATIONS(X)
@@ -51,6 +53,18 @@ Value *value_append(Graph *graph, Block *block, Value contents) {
     return value;
 }
 
+Value *value_insert(Graph *graph, Block *block, int position, Value contents) {
+    Value *value = value_append(graph, block, contents), **place = block->values.at + position;
+    memmove(place + 1, place, (size_t)(block->values.count - 1 - position) * sizeof *place);
+    return *place = value;
+}
+
+int value_position(const Value *value) {
+    int position = 0;
+    while (value->block->values.at[position] != value) position++;
+    return position;
+}
+
 void value_add_operand(Graph *graph, Value *value, Value *operand) {
     PUSH(graph->arena, value->operands, operand);
 }
@@ -79,6 +93,11 @@ Value *value_reference(Graph *graph, Region *region) {
     return value;
 }
 
+Value *value_zero(Graph *graph, JavaType type) {
+    return type == TYPE_REFERENCE ? value_reference(graph, NULL)
+                                  : value_constant(graph, computing_type(type), 0);
+}
+
 Value *value_current(Value *value) {
     while (value->replacement) value = value->replacement;
     return value;
@@ -93,12 +112,18 @@ bool value_is_constant(const Value *value, int64_t bits) {
 }
 
 bool value_is_repeatable(const Value *value) {
-    return value->op != OP_PHI && value->op != OP_STORE && !(value->op == OP_LOAD && value->slot->written);
+    return !(OP_INFO[value->op].traits & UNIQUE) &&
+           !(value->op == OP_LOAD && (value->slot->written || value->slot->owner->kind == REGION_FRESH));
 }
 
 JavaType computing_type(JavaType type) {
     return type == TYPE_BOOLEAN || type == TYPE_BYTE || type == TYPE_CHAR || type == TYPE_SHORT ? TYPE_INT
                                                                                                 : type;
+}
+
+int graph_add_exit(Graph *graph, Reason reason) {
+    PUSH(graph->arena, graph->exits, reason);
+    return graph->exits.count;
 }
 
 void graph_apply_replacements(Graph *graph) {

@@ -1,4 +1,4 @@
-// Finds the natural loops and their counters, and works out what each value changes with.
+// Finds the natural loops and their counters, and the loop in which each value changes.
 #include "compiler/passes.h"
 
 static bool encloses(const Loop *outer, const Loop *inner) {
@@ -48,24 +48,6 @@ static Loop *innermost_variation(const Value *value) {
     return innermost;
 }
 
-static void find_dependences(Graph *graph) {
-    EACH_VALUE (value, graph) (*value)->varies_in = innermost_variation(*value);
-    for (bool changed = true; changed;) {
-        changed = false;
-        EACH_VALUE (each, graph) {
-            Value *value = *each;
-            bool per_element = false, from_memory = value->op == OP_LOAD;
-            EACH (use, value->operands) {
-                per_element |= (*use)->per_element;
-                from_memory |= (*use)->from_memory;
-            }
-            changed |= per_element != value->per_element || from_memory != value->from_memory;
-            value->per_element = per_element;
-            value->from_memory = from_memory;
-        }
-    }
-}
-
 // The constant that `next` adds to the counter, or 0.
 static int64_t step_of(const Value *counter, const Value *next) {
     if (next->op != OP_ADD && next->op != OP_SUB) return 0;
@@ -97,10 +79,49 @@ static void find_counter(Loop *loop) {
     }
 }
 
+static bool escapes(const Value *value, const Loop *loop) {
+    return value->block && loop_contains(loop, value->block) && !is_invariant_in(value, loop);
+}
+
+static bool block_allows_spreading(const Block *block, const Loop *loop) {
+    if (!loop_contains(loop, block)) {
+        EACH (value, block->values)
+            EACH (use, (*value)->operands)
+                if (escapes(*use, loop)) return false;
+        return block->end != END_BRANCH || !escapes(block->condition, loop);
+    }
+    if (block == loop->header) {
+        EACH (value, block->values)
+            if (*value != loop->counter && *value != block->condition && (*value)->op != OP_RELEASE &&
+                !is_invariant_in(*value, loop))
+                return false;
+        return true;
+    }
+    for (int side = 0; side < block_successor_count(block); side++)
+        if (!loop_contains(loop, block->successors[side]) && block->successors[side]->end != END_EXIT)
+            return false;
+    return true;
+}
+
+static bool is_spreadable(const Graph *graph, const Loop *loop) {
+    if (!loop->counter || loop->header->function != graph->functions.at[0]) return false;
+    EACH (block, graph->blocks)
+        if (!block_allows_spreading(*block, loop)) return false;
+    return true;
+}
+
 bool find_loops(Graph *graph) {
+    graph->loops.count = 0;
+    EACH (block, graph->blocks) (*block)->loop = NULL;
     EACH (block, graph->blocks)
         if (!find_loop_at(graph, *block)) return false;
-    find_dependences(graph);
-    EACH (loop, graph->loops) find_counter(*loop);
     return true;
+}
+
+void describe_loops(Graph *graph) {
+    EACH_VALUE (value, graph) (*value)->varies_in = innermost_variation(*value);
+    EACH (loop, graph->loops) {
+        find_counter(*loop);
+        (*loop)->is_spreadable = is_spreadable(graph, *loop);
+    }
 }

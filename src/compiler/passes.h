@@ -13,16 +13,33 @@ bool dominates(const Block *above, const Block *below);
 // prune_exits.c: code that can only end in an exit becomes that exit.
 void prune_exits(Graph *graph);
 
-// simplify.c: removes phis that choose nothing, and values that repeat one that dominates them.
+// simplify.c: removes phis, checks and branches that choose nothing, and values that repeat an earlier one.
 void simplify(Graph *graph);
 
-// dead_code.c: removes unused values, and records in the slots and regions what is still used.
+// dead_code.c: removes unused values, and records in the slots and regions what is still used or kept.
 void remove_dead_code(Graph *graph, HeapShape *shape);
 
-// loops.c: finds loops, their counters, and what each value depends on. False if a loop has two entries.
-bool find_loops(Graph *graph);
+// promote.c: turns fields of fresh objects into values. Returns whether there were any.
+bool promote_fields(Graph *graph, const HeapShape *shape);
+
+// storage.c. The first needs the loops, and the roots as the evaluator left them. The second comes once it
+// is known which regions need memory.
+void choose_storage(Graph *graph, const HeapShape *shape);
+void settle_storage(Graph *graph, HeapShape *shape);
+
+// loops.c
+bool find_loops(Graph *graph); // false if a loop has two entries
+void describe_loops(Graph *graph);
 bool loop_contains(const Loop *loop, const Block *block);
 bool is_invariant_in(const Value *value, const Loop *loop);
+
+// dependences.c: finds what each value and exit depends on.
+void find_dependences(Graph *graph);
+// The next branch above the block that decides whether it runs, not counting the ends of loops; or NULL.
+const Block *deciding_branch(const Block *block, const Block *below);
+
+// saved_values.c: finds what each recursive call must put on the stack.
+void find_saved_values(Graph *graph);
 
 // pair_sines.c: links each sine with a cosine of the same angle.
 void pair_sines(Graph *graph);

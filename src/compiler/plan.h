@@ -1,10 +1,46 @@
-// A parallel stream, read into what the compiler needs: the JDK's own sinks and tasks are not compiled.
+// A parallel stream, read into what the compiler needs. The source and the stages are a chain of live
+// objects, so they compile like any other code; the JDK's tasks and terminal operations are not compiled.
 #pragma once
 
 #include "compiler/world.h"
 
-// A range, with no stages, that ends in forEach.
+// What becomes of the values that reach the end of the chain. The stub knows these numbers.
+typedef enum {
+    TERMINAL_EACH,    // they go to the plan's function, if it has one
+    TERMINAL_COLLECT, // they go to the host, in order
+    TERMINAL_FIND,    // the first goes to the host
+    // The rest fold them into one jw_total.
+    TERMINAL_COUNT,
+    TERMINAL_SUM,
+    TERMINAL_STATISTICS,
+    TERMINAL_REDUCE // with the plan's function
+} Terminal;
+
 typedef struct {
-    JavaType element; // int or long
-    JavaObject action;
+    JavaType element; // int or long: a number in a range, or an index
+    JavaType output;
+    Terminal terminal;
+    bool commutes;     // the order of a fold makes no difference
+    bool has_identity; // for a reduction to start from
+    int64_t identity;
+    bool has_stages;     // so it may pay to collect the values if the function cannot be compiled
+    JavaObject head;     // accepts each element
+    JavaObject function; // or NULL
 } Plan;
+
+static inline bool terminal_folds(Terminal terminal) {
+    return terminal >= TERMINAL_COUNT;
+}
+
+// Gives the plan references of its own. Release it even if this fails.
+static inline bool plan_retain(Plan *plan, const World *world) {
+    bool has_function = plan->function;
+    plan->head = world->retain(plan->head);
+    plan->function = world->retain(plan->function);
+    return plan->head && has_function == (plan->function != NULL);
+}
+
+static inline void plan_release(const Plan *plan, const World *world) {
+    world->release(plan->head);
+    world->release(plan->function);
+}

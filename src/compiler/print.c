@@ -12,6 +12,8 @@ static void print_value(const Value *value, Buffer *text) {
     if (value->intrinsic) buffer_printf(text, " %s", value->intrinsic->name);
     if (value->region) buffer_printf(text, " r%d", value->region->id);
     if (value->slot && value->slot->owner) buffer_printf(text, " r%d", value->slot->owner->id);
+    if (value->slot) buffer_printf(text, " s%d", value->slot->id);
+    if (value->op == OP_INVOKE) buffer_printf(text, " b%d", value->callee->entry->id);
     if (value->slot && value->slot->field) buffer_printf(text, " .%s", value->slot->field->name);
     EACH (use, value->operands) buffer_printf(text, " v%d", (*use)->id);
     if (value->exit) buffer_printf(text, " else exit %d", value->exit);

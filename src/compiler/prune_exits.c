@@ -9,12 +9,12 @@ static void mark_predecessors(const Block *block, bool *returns) {
 }
 
 // How well an exit explains why a path is lost. A class that is not ready comes first, because the path
-// may go on once it is; a failed check comes last, because it is seldom the usual way.
+// may go on once it is; a fault comes last, because it is seldom the usual way.
 static int relevance(const Graph *graph, int exit) {
     if (!exit) return 0;
     ReasonKind kind = graph->exits.at[exit - 1].kind;
-    if (kind == REASON_NOT_READY) return 3;
-    return kind == REASON_THROW || kind == REASON_NULL_POINTER || kind == REASON_BAD_CAST ? 1 : 2;
+    if (kind == REASON_NOT_READY) return 4;
+    return kind == REASON_THROW ? 1 : reason_is_fault(kind) ? 2 : 3;
 }
 
 void prune_exits(Graph *graph) {
@@ -33,10 +33,9 @@ void prune_exits(Graph *graph) {
     EACH (each, graph->blocks) {
         Block *block = *each;
         if (returns[block->id]) continue;
-        if (!block->exit) {
-            PUSH(graph->arena, graph->exits, (Reason){.kind = REASON_ENDLESS, .position = block->position});
-            block->exit = graph->exits.count;
-        }
+        if (!block->exit)
+            block->exit =
+                graph_add_exit(graph, (Reason){.kind = REASON_ENDLESS, .position = block->position});
         block->values.count = 0;
         block->end = END_EXIT;
     }

@@ -79,6 +79,17 @@ static bool can_reach(const Ranges *ranges, const Block *block) {
     return block->id == 0;
 }
 
+// A lane does not wait for the earlier rounds of a spread loop, so it gets past one that exits.
+static Range all_rounds(const Ranges *ranges, const Loop *loop, Range start) {
+    Range limit = ranges->of[loop->limit->id];
+    bool wraps;
+    Range beyond = range_apply(OP_ADD, loop->counter->type, loop->counter->type, limit,
+                               (Range){loop->step, loop->step}, &wraps);
+    if (range_is_empty(start) || range_is_empty(limit)) return EMPTY_RANGE;
+    return loop->step > 0 ? (Range){start.low, MAX(beyond.high, start.high)}
+                          : (Range){MIN(beyond.low, start.low), start.high};
+}
+
 static Range phi_range(const Ranges *ranges, const Value *phi, bool growing) {
     Range entering = growing ? ranges->of[phi->id] : EMPTY_RANGE, looping = EMPTY_RANGE;
     for (int index = 0; index < phi->operands.count; index++) {
@@ -86,6 +97,9 @@ static Range phi_range(const Ranges *ranges, const Value *phi, bool growing) {
         Range *side = from->id < phi->block->id ? &entering : &looping;
         *side = range_hull(*side, range_at(ranges, operand(phi, index), from));
     }
+    const Loop *loop = phi->block->loop;
+    if (loop && loop->is_spreadable && loop->counter == phi)
+        looping = range_hull(looping, all_rounds(ranges, loop, entering));
     Range all = range_of_type(phi->type);
     if (growing && looping.low < entering.low) looping.low = all.low;
     if (growing && looping.high > entering.high) looping.high = all.high;
@@ -99,14 +113,52 @@ static bool check_may_fail(const Ranges *ranges, const Value *check) {
     return first.low < 0 || first.high >= ranges->of[operand(check, 1)->id].low;
 }
 
+static Range loaded_range(const Ranges *ranges, const Slot *slot) {
+    const Extent *extent = &ranges->call->extents[slot->owner->id];
+    if (slot->kind != SLOT_STARTS && slot->kind != SLOT_LENGTHS) return range_of_type(slot->type);
+    if (slot->owner->kind == REGION_FRESH) return (Range){0, INT32_MAX};
+    return slot->kind == SLOT_STARTS ? (Range){0, extent->entries} : extent->lengths;
+}
+
+static bool is_only_instance(const Value *allocation) {
+    return allocation->region->storage == STORAGE_TURNS && !allocation->region->is_kept &&
+           allocation->operands.count == 1;
+}
+
+static Range region_ids(Targets targets) {
+    Range ids = targets.nullable ? (Range){0, 0} : EMPTY_RANGE;
+    EACH (region, targets.regions) ids = range_hull(ids, (Range){(*region)->id, (*region)->id});
+    return range_is_empty(ids) ? (Range){0, INT32_MAX} : ids;
+}
+
+static Range reference_range(const Ranges *ranges, const Value *value, bool growing) {
+    if (value->op == OP_PHI) return phi_range(ranges, value, growing);
+    bool is_listed =
+        value->op == OP_LOAD && value->slot->owner->kind != REGION_FRESH && !value->slot->written;
+    Range listed = is_listed ? ranges->call->referents[value->slot->id] : EMPTY_RANGE;
+    return range_is_empty(listed) ? region_ids(value->targets) : listed;
+}
+
+static Range compare_references(const Ranges *ranges, const Value *comparison) {
+    Range a = ranges->of[operand(comparison, 0)->id], b = ranges->of[operand(comparison, 1)->id];
+    return (Range){0, !range_is_empty(range_meet(a, b))};
+}
+
 static Range evaluate(Ranges *ranges, const Value *value, bool growing) {
     if (value->op == OP_CHECK || value->op == OP_CHECK_INDEX)
         ranges->unsafe[value->id] = check_may_fail(ranges, value);
+    if (value->op == OP_NEW || value->op == OP_INVOKE) ranges->unsafe[value->id] = true;
+    if (value->type == TYPE_REFERENCE) return reference_range(ranges, value, growing);
     if (!value_is_integer(value)) return EMPTY_RANGE;
+    if (value->op == OP_EQ && operand(value, 0)->type == TYPE_REFERENCE)
+        return compare_references(ranges, value);
+    if (value->op == OP_REGION_OF)
+        return range_meet(ranges->of[operand(value, 0)->id], (Range){0, INT32_MAX});
     if (value->op == OP_PHI) return phi_range(ranges, value, growing);
-    if (value->op == OP_LOAD) return range_of_type(value->slot->type);
+    if (value->op == OP_LOAD) return loaded_range(ranges, value->slot);
+    if (value->op == OP_START) return (Range){0, is_only_instance(operand(value, 0)) ? 0 : INT32_MAX};
     if (value->op == OP_COMPARE) return (Range){-1, 1};
-    if (value->op == OP_CALL || !value_is_integer(operand(value, 0)))
+    if (value->op > OP_CONVERT || !value_is_integer(operand(value, 0)))
         return is_comparison(value->op) ? (Range){0, 1} : range_of_type(value->type);
     Range first = range_at(ranges, operand(value, 0), value->block);
     Range last = range_at(ranges, operand(value, value->operands.count - 1), value->block);
@@ -132,8 +184,10 @@ static bool evaluate_all(Ranges *ranges, bool growing) {
 
 static Range input_range(const Value *value, const CallValues *call) {
     if (value->op == OP_ELEMENT) return call->elements;
+    if (value->type == TYPE_REFERENCE) return region_ids(value->targets);
+    if (value->op == OP_EITHER) return (Range){0, 1};
     int64_t bits = value->op == OP_INPUT    ? call->field_bits[value->slot->id]
-                   : value->op == OP_LENGTH ? call->lengths[value->region->id]
+                   : value->op == OP_LENGTH ? call->extents[value->region->id].entries
                                             : value->bits;
     return (Range){bits, bits};
 }
@@ -141,6 +195,7 @@ static Range input_range(const Value *value, const CallValues *call) {
 Ranges find_ranges(Arena *arena, const Graph *graph, BranchFacts facts, const CallValues *call) {
     Ranges ranges = {.graph = graph,
                      .facts = facts,
+                     .call = call,
                      .of = NEW_ARRAY(arena, Range, graph->value_count),
                      .reachable = NEW_ARRAY(arena, bool, graph->blocks.count),
                      .unsafe = NEW_ARRAY(arena, bool, graph->value_count)};

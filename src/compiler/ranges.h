@@ -12,11 +12,23 @@ typedef struct {
 
 #define EMPTY_RANGE ((Range){INT64_MAX, INT64_MIN})
 
+// How much of a region there is: on the heap, or for fresh objects, room for one thread or for all.
+typedef struct {
+    int32_t objects, entries; // the rows of its columns, and of the pooled ones
+    Range lengths;            // of a table's arrays
+} Extent;
+
 typedef struct {
     Range elements;
-    const int64_t *field_bits; // by slot id
-    const int32_t *lengths;    // by region id
+    int64_t *field_bits; // by slot id
+    Extent *extents;     // by region id
+    Range *referents; // by slot id: the ids of the regions that a table's references lead to, with 0 for null
 } CallValues;
+
+static inline int32_t column_size(const CallValues *call, const Slot *slot) {
+    const Extent *extent = &call->extents[slot->owner->id];
+    return slot_is_pooled(slot) ? extent->entries : extent->objects;
+}
 
 // What the branches say about each value, by value id. The same for all calls.
 typedef struct BranchFact **BranchFacts;
@@ -24,7 +36,8 @@ typedef struct BranchFact **BranchFacts;
 typedef struct {
     const Graph *graph;
     BranchFacts facts;
-    Range *of;       // by value id, for integers
+    const CallValues *call;
+    Range *of;       // by value id: an integer, or the region ids of a reference
     bool *reachable; // by block id
     bool *unsafe;    // by value id: a check that may fail, or arithmetic that may wrap around
 } Ranges;

@@ -12,7 +12,20 @@ static bool has_right_types(const Value *value) {
     JavaType last = value->operands.count ? operand(value, value->operands.count - 1)->type : TYPE_VOID;
     switch (value->op) {
     case OP_CALL:
-    case OP_CONVERT: return true;
+    case OP_CONVERT:
+    case OP_STREAM:
+    case OP_RELEASE:
+    case OP_OUTPUT: return true;
+    case OP_NEW:
+    case OP_START:
+    case OP_REFERENCE: return first == TYPE_INT;
+    case OP_REGION_OF:
+    case OP_ROW_OF: return first == TYPE_REFERENCE;
+    case OP_RESULT: return first == value->block->function->result;
+    case OP_INVOKE:
+        for (int index = 0; index < value->operands.count; index++)
+            if (operand(value, index)->type != value->callee->parameters.at[index]) return false;
+        return true;
     case OP_SHL:
     case OP_SHR:
     case OP_USHR: return first == value->type && last == TYPE_INT;
@@ -21,6 +34,7 @@ static bool has_right_types(const Value *value) {
     case OP_LE:
     case OP_COMPARE: return first == last && value->type == TYPE_INT;
     case OP_LOAD: return first == TYPE_INT && value->type == computing_type(value->slot->type);
+    case OP_ACCUMULATE:
     case OP_STORE: return first == TYPE_INT && last == computing_type(value->slot->type);
     case OP_CHECK:
     case OP_CHECK_INDEX: return first == TYPE_INT && last == TYPE_INT;

@@ -3,6 +3,7 @@
 #include "compiler/analysis.h"
 
 static const double GUESSED_ITERATIONS = 16;
+static const double WIDEST_LOADED_RANGE = 250; // less than a byte's: it is known, like the lengths of rows
 static const double CYCLES_PER_ELEMENT = 2;
 static const double CYCLES_PER_GATHER = 8;
 
@@ -11,11 +12,13 @@ static double middle(Range range) {
 }
 
 double estimate_iterations(const Ranges *ranges, const Loop *loop) {
-    if (!loop->counter || loop->start->from_memory || loop->limit->from_memory) return -1;
+    if (!loop->counter) return -1;
     Range start = range_at(ranges, loop->start, loop->header),
           limit = range_at(ranges, loop->limit, loop->header);
     if (range_is_empty(start) || range_is_empty(limit)) return 0;
-    if (range_size(start) > INT32_MAX || range_size(limit) > INT32_MAX) return -1;
+    double widest =
+        loop->start->from_memory || loop->limit->from_memory ? WIDEST_LOADED_RANGE : INT32_MAX / 2;
+    if (range_size(start) > widest || range_size(limit) > widest) return -1;
     return MAX((middle(limit) - middle(start)) / (double)loop->step, 1);
 }
 
@@ -24,7 +27,8 @@ static double cycles_of(const Block *block, Work *work) {
     EACH (each, block->values) {
         const Value *value = *each;
         cycles += value->op == OP_CALL ? value->intrinsic->cycles : OP_INFO[value->op].cycles;
-        if ((value->op == OP_LOAD || value->op == OP_STORE) && operand(value, 0)->from_memory)
+        if ((value->op == OP_LOAD || value->op == OP_STORE) && operand(value, 0)->from_memory &&
+            value->slot->owner->kind == REGION_SINGLE)
             cycles += CYCLES_PER_GATHER;
         work->uses_doubles |= value->type == TYPE_DOUBLE && value->op != OP_LOAD;
     }
@@ -36,6 +40,10 @@ Work estimate_work(const Ranges *ranges, const bool *spread) {
     EACH (block, ranges->graph->blocks) {
         if (!ranges->reachable[(*block)->id]) continue;
         double cycles = cycles_of(*block, &work);
+        if ((*block)->function && (*block)->function->is_recursive) {
+            work.is_guess = true;
+            cycles *= GUESSED_ITERATIONS;
+        }
         for (const Loop *loop = (*block)->loop; loop; loop = loop->parent) {
             double iterations = estimate_iterations(ranges, loop);
             work.is_guess |= iterations < 0;

@@ -91,6 +91,10 @@ inline double atomicAdd(double *address, double value) {
     return jwarp_emulator::update(address, [=](double old) { return old + value; });
 }
 
+inline void __threadfence() {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 template <class T> inline T __ldg(const T *address) {
     return *address;
 }

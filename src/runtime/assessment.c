@@ -3,55 +3,180 @@
 #include "runtime/engine.h"
 #include "runtime/tunables.h"
 
-static Variant *find_variant(Assessment *assessment, StreamSite *site, const Plan *plan, Range elements) {
-    for (Variant *variant = site->variants; variant; variant = variant->next) {
-        if (variant->superseded || variant->redefinition_count != engine.host->redefinition_count()) continue;
-        if (binding_make(&assessment->binding, &assessment->arena, variant->program, plan, elements))
-            return variant;
-        binding_release(&assessment->binding);
-    }
-    return NULL;
+#include <string.h>
+
+static void block(Assessment *assessment, Reason obstacle) {
+    if (!assessment->is_blocked) assessment->obstacle = obstacle;
+    assessment->is_blocked = true;
 }
 
-static void analyse(Assessment *assessment) {
+static void find_call_ranges(Assessment *assessment) {
+    const Program *program = assessment->variant->program;
+    assessment->ranges =
+        find_ranges(&assessment->arena, &program->graph, program->facts, &assessment->binding.values);
+}
+
+// Which references are read is worked out first, for tables of any size. Returns whether the objects fit.
+static bool list_objects(Assessment *assessment, StreamSite *site) {
+    Variant *variant = assessment->variant;
+    const HeapShape *shape = &variant->program->shape;
+    Extent *extents = assessment->binding.values.extents;
+    EACH (region, shape->regions)
+        if ((*region)->kind == REGION_TABLE)
+            extents[(*region)->id] = (Extent){INT32_MAX, INT32_MAX, {0, INT32_MAX}};
+    find_call_ranges(assessment);
+    const Footprint *footprints = find_footprints(&assessment->arena, shape, &assessment->ranges);
+    int64_t start = os_nanos();
+    if (!census_take(&assessment->census, &assessment->arena, &assessment->binding, footprints)) {
+        block(assessment, (Reason){.kind = REASON_MANY_OBJECTS});
+        return !assessment->census.lesson.sample;
+    }
+    double nanos = (double)(os_nanos() - start);
+    os_lock(&site->site.mutex);
+    memcpy(variant->extents, extents, (size_t)loose_region(shape) * sizeof *extents);
+    memcpy(variant->referents, assessment->binding.values.referents,
+           (size_t)shape->slots.count * sizeof(Range));
+    assessment->census_nanos = nanos;
+    // The first takes much longer, while the JVM compiles the stub and gives the objects their hashes.
+    variant->census_nanos = variant->census_nanos > 0 ? nanos : nanos / 8;
+    os_unlock(&site->site.mutex);
+    return true;
+}
+
+static Room analyse_slab(Assessment *assessment, const float *growth) {
     Arena *arena = &assessment->arena;
     const Program *program = assessment->variant->program;
-    const CallValues *values = &assessment->binding.values;
     const Ranges *ranges = &assessment->ranges;
-    assessment->ranges = find_ranges(arena, &program->graph, program->facts, values);
-    assessment->race = find_race(ranges, values);
+    find_call_ranges(assessment);
+    Room room = find_room(&program->shape, ranges, growth);
 
     const Kernel *kernel = assessment->variant->kernel;
     assessment->kernel = kernel && kernel_fits(kernel, ranges) ? kernel : NULL;
-    assessment->spread = assessment->kernel ? kernel->spread : choose_spread_loops(arena, ranges);
+    bool has_lanes = program->terminal == TERMINAL_EACH || program->terminal == TERMINAL_COLLECT;
+    assessment->spread = assessment->kernel ? kernel->spread
+                         : has_lanes        ? choose_spread_loops(arena, ranges)
+                                            : NEW_ARRAY(arena, bool, program->graph.loops.count);
     assessment->work = estimate_work(ranges, assessment->spread);
-    double elements = range_size(values->elements);
+    double elements = range_size(assessment->binding.values.elements);
     assessment->lanes =
         lanes_are_independent(ranges, assessment->spread) ? policy_lanes(assessment->work, elements) : 1;
-    assessment->kernel_cycles = policy_kernel_cycles(assessment->work, elements, assessment->lanes);
 
-    assessment->layout =
-        layout_make(arena, &assessment->binding, find_footprints(arena, &program->shape, ranges, values));
-    assessment->transfers = NEW_ARRAY(arena, ArrayTransfer, assessment->layout.array_count);
+    LayoutNeeds needs = {program,
+                         &assessment->binding,
+                         &assessment->census,
+                         find_footprints(arena, &program->shape, ranges),
+                         room.scratch_bytes,
+                         assessment->lanes};
+    assessment->layout = layout_make(arena, &needs);
+    assessment->kernel_cycles = policy_kernel_cycles(assessment->work, elements, assessment->lanes,
+                                                     (double)assessment->layout.threads);
+    return room;
 }
 
-bool assess(Assessment *assessment, StreamSite *site, const Plan *plan, Range elements) {
+static void analyse(Assessment *assessment, StreamSite *site) {
+    const Variant *variant = assessment->variant;
+    const Program *program = variant->program;
+    CallValues *values = &assessment->binding.values;
+    float *growth = NEW_ARRAY(&assessment->arena, float, program->graph.exits.count + 1);
+    os_lock(&site->site.mutex);
+    memcpy(growth, variant->growth, (size_t)(program->graph.exits.count + 1) * sizeof *growth);
+    if (!assessment->census.shape)
+        memcpy(values->referents, variant->referents, (size_t)program->shape.slots.count * sizeof(Range));
+    EACH (region, program->shape.regions)
+        if ((*region)->kind == REGION_TABLE && !assessment->census.shape)
+            values->extents[(*region)->id] = variant->extents[(*region)->id];
+    os_unlock(&site->site.mutex);
+
+    Room room = analyse_slab(assessment, growth);
+    while (program->keeps_objects && values->elements.high - values->elements.low >= SMALLEST_SLAB &&
+           (room.failed_exit ||
+            assessment->layout.harvest_bytes > MIN(policy_device()->memory / 8, (size_t)4 << 30))) {
+        values->elements.high = values->elements.low + (values->elements.high - values->elements.low) / 4;
+        room = analyse_slab(assessment, growth);
+    }
+    const Value *race = find_race(&assessment->ranges);
+    if (race) block(assessment, (Reason){.kind = REASON_RACE, .position = race->position});
+    if (room.failed_exit) block(assessment, program->graph.exits.at[room.failed_exit - 1]);
+    assessment->transfers = NEW_ARRAY(&assessment->arena, ArrayTransfer, program->shape.slots.count + 1);
+}
+
+static bool fits(Assessment *assessment, StreamSite *site, Portion portion, Variant *variant, Depth depth) {
+    const Program *program = variant->program;
+    Binding *binding = &assessment->binding;
+    binding_release(binding);
+    census_release(&assessment->census);
+    assessment->is_blocked = false;
+    assessment->variant = variant;
+    if (variant->superseded || !binding_make(binding, &assessment->arena, program, portion.plan))
+        return false;
+    if (depth == ASSESS_EXPLORING ||
+        (program->refused && depth == ASSESS_THOROUGHLY && census_could_explore(program)))
+        return census_take(&assessment->census, &assessment->arena, binding, NULL) ||
+               !assessment->census.lesson.sample;
+    if (program->refused) return true;
+
+    Range *slab = &binding->values.elements;
+    bool is_slabbed =
+        program->keeps_objects || program->terminal == TERMINAL_COLLECT || program->terminal == TERMINAL_FIND;
+    int64_t most = is_slabbed ? MIN(portion.most, LARGEST_SLAB) : portion.most;
+    *slab = portion.elements;
+    if (slab->high - slab->low >= most) slab->high = slab->low + most - 1;
+    if (binding->bad_memory)
+        block(assessment, (Reason){.kind = REASON_RAW_MEMORY, .subject = binding->bad_memory});
+    if (depth == ASSESS_THOROUGHLY && program->has_tables && !assessment->is_blocked &&
+        !list_objects(assessment, site))
+        return false;
+    if (!assessment->is_blocked) analyse(assessment, site);
+    return true;
+}
+
+static bool assess_among(Assessment *assessment, StreamSite *site, Portion portion, Variant *first,
+                         Depth depth) {
     jmp_buf on_exhausted;
-    *assessment = (Assessment){.arena.on_exhausted = &on_exhausted};
+    *assessment = (Assessment){0};
     if (setjmp(on_exhausted)) return false;
-    assessment->variant = find_variant(assessment, site, plan, elements);
-    if (assessment->variant && !assessment->variant->program->refused) analyse(assessment);
+    assessment->arena.on_exhausted = &on_exhausted;
+    Variant *volatile variant = first;
+    while (variant && !fits(assessment, site, portion, variant, depth)) variant = variant->next;
+    assessment->variant = variant;
     assessment->arena.on_exhausted = NULL;
     return true;
 }
 
+bool assess(Assessment *assessment, StreamSite *site, Portion portion, Depth depth) {
+    return assess_among(assessment, site, portion, site->variants, depth);
+}
+
+Lesson assess_for_lesson(StreamSite *site, Portion portion, Variant *variant, Depth depth) {
+    Assessment trial;
+    assess_among(&trial, site, portion, variant, depth);
+    Lesson lesson = trial.census.lesson;
+    trial.census.lesson.sample = NULL;
+    assessment_release(&trial);
+    return lesson;
+}
+
 void assessment_release(Assessment *assessment) {
+    census_release(&assessment->census);
     binding_release(&assessment->binding);
     arena_free(&assessment->arena);
 }
 
+// What the host does for a call on the device, besides copying. The JVM's time includes the terminal's, so
+// until that has been measured it is taken to be all that the stages do not explain.
+static double host_nanos(const Assessment *assessment, double elements, double jvm, double modelled) {
+    const Variant *variant = assessment->variant;
+    double created = variant->harvest_share * (double)assessment->layout.harvest_objects;
+    double nanos =
+        (assessment->census.shape ? 0 : variant->census_nanos) + created * FRESH_OBJECT_NANOS / engine.cores;
+    if (variant->program->terminal != TERMINAL_COLLECT) return nanos;
+    if (variant->finish_nanos >= 0) return nanos + variant->finish_nanos * elements;
+    return nanos + (assessment->work.is_guess ? 0 : MAX(jvm - MODEL_SLACK * modelled, 0));
+}
+
 Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimate *estimate) {
     const Variant *variant = assessment->variant;
+    const Layout *layout = &assessment->layout;
     double elements = range_size(assessment->binding.values.elements);
     double cycles = assessment->work.serial + assessment->work.spread,
            busy_cores = MIN(elements, engine.cores);
@@ -59,17 +184,19 @@ Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimat
     if (site->cycles_per_element == 0) site->speed.nanos_per_unit /= cycles;
     site->cycles_per_element = cycles;
 
-    double jvm = stream_site_jvm_nanos(site, elements);
-    if (!site->speed.trusted && !assessment->work.is_guess)
-        jvm = MIN(jvm, CYCLE_NANOS * cycles * elements / busy_cores);
+    double jvm = stream_site_jvm_nanos(site, elements),
+           modelled = CYCLE_NANOS * cycles * elements / busy_cores;
+    if (!site->speed.trusted && !assessment->work.is_guess) jvm = MIN(jvm, modelled);
     double nanos_per_cycle = variant->kernel_nanos_per_cycle;
     if (nanos_per_cycle == 0)
         nanos_per_cycle = DEVICE_THREAD_SLOWDOWN * jvm * busy_cores / (cycles * elements);
     int launches = MAX(variant->launches, 1);
     *estimate = (Estimate){.jvm = jvm,
                            .kernel = launches * nanos_per_cycle * assessment->kernel_cycles,
-                           .bytes = (size_t)launches * assessment->layout.bytes,
-                           .arrays = launches * assessment->layout.array_count,
-                           .memory = assessment->layout.size};
+                           .host = host_nanos(assessment, elements, jvm, modelled),
+                           .bytes = (size_t)launches * layout->bytes +
+                                    (size_t)(variant->harvest_share * (double)layout->harvest_bytes),
+                           .arrays = launches * layout->copied_count,
+                           .memory = layout->size};
     return policy_judge(estimate, &site->speed);
 }

@@ -5,9 +5,9 @@
 #include "runtime/tunables.h"
 
 static Copier copiers[MAX_COPIERS];
-static int count;
+static atomic_int count;
 
-static OsMutex mutex = OS_MUTEX_INIT;
+static OsMutex mutex = OS_MUTEX_INIT, in_use = OS_MUTEX_INIT;
 static OsCondition posted = OS_CONDITION_INIT, finished = OS_CONDITION_INIT;
 static struct {
     void (*work)(Copier *, void *);
@@ -54,11 +54,7 @@ Copier *copiers_own(void) {
     return &copiers[0];
 }
 
-void copiers_run(void (*work)(Copier *, void *), void *context, size_t wanted) {
-    if (wanted <= 1) {
-        work(copiers_own(), context);
-        return;
-    }
+static void run_together(void (*work)(Copier *, void *), void *context, size_t wanted) {
     os_lock(&mutex);
     task.work = work;
     task.context = context;
@@ -72,4 +68,42 @@ void copiers_run(void (*work)(Copier *, void *), void *context, size_t wanted) {
     task.places = 0;
     while (task.working) os_wait(&finished, &mutex);
     os_unlock(&mutex);
+}
+
+void copiers_run(void (*work)(Copier *, void *), void *context, size_t wanted) {
+    if (wanted <= 1) {
+        work(copiers_own(), context);
+        return;
+    }
+    os_lock(&in_use);
+    run_together(work, context, wanted);
+    os_unlock(&in_use);
+}
+
+typedef struct {
+    size_t count, slice;
+    bool (*work)(size_t first, size_t count, void *context);
+    void *context;
+    atomic_size_t next;
+    atomic_bool failed;
+} Sharing;
+
+static void take_slices(Copier *copier, void *context) {
+    (void)copier;
+    Sharing *sharing = context;
+    for (size_t first;
+         !sharing->failed && (first = atomic_fetch_add(&sharing->next, sharing->slice)) < sharing->count;)
+        if (!sharing->work(first, MIN(sharing->slice, sharing->count - first), sharing->context))
+            sharing->failed = true;
+}
+
+bool copiers_share(size_t items, size_t slice, bool (*work)(size_t, size_t, void *), void *context) {
+    Sharing sharing = {items, slice, work, context, 0, false};
+    if (items >= 4 * slice && count > 1 && os_try_lock(&in_use)) {
+        run_together(take_slices, &sharing, items / slice / 2);
+        os_unlock(&in_use);
+    } else {
+        take_slices(NULL, &sharing);
+    }
+    return !sharing.failed;
 }

@@ -1,5 +1,5 @@
 // The threads that copy between the heap and the device, each with its own staging buffers.
-// Used only while the device is claimed.
+// Only copiers_share may be used without claiming the device.
 #pragma once
 
 #include "device/device.h"
@@ -24,3 +24,6 @@ int copiers_count(void);
 Copier *copiers_own(void);
 // Runs `work` on the calling thread and on up to `wanted - 1` others, and waits for those that joined in.
 void copiers_run(void (*work)(Copier *, void *context), void *context, size_t wanted);
+// Works through the items in slices, until one fails. Has help if the copiers have started and are free.
+bool copiers_share(size_t items, size_t slice, bool (*work)(size_t first, size_t count, void *context),
+                   void *context);

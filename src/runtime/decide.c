@@ -63,10 +63,10 @@ static Choice choose(Decision *decision, StreamSite *site, double elements, bool
         *unprepared = true;
         return CHOICE_JVM_FOR_NOW;
     }
+    decision->is_hopeless = variant->program->refused && !program_awaits_classes(variant->program);
     if (variant->program->refused) return choose_for_refused(site, variant, elements);
-    if (assessment->race) {
-        const Value *store = assessment->race;
-        site_explain_refusal(&site->site, &(Reason){REASON_RACE, NULL, store->position});
+    if (assessment->is_blocked) {
+        site_explain_refusal(&site->site, &assessment->obstacle);
         return CHOICE_JVM;
     }
     if (variant->unbuildable || variant->calls_to_sit_out) {
@@ -75,42 +75,69 @@ static Choice choose(Decision *decision, StreamSite *site, double elements, bool
     }
     bool never_ran = site->site.jvm_nanos == 0 && !variant->kernel;
     if (never_ran && elements > 1 && program_awaits_classes(variant->program) &&
-        retry_for_classes(site, variant))
+        retry_for_classes(site, variant)) {
+        if (!site->site.decision)
+            SITE_EXPLAIN(&site->site, "runs its first element on the JVM, to initialise its classes");
         return CHOICE_JVM_FIRST;
+    }
 
     Verdict verdict = assessment_judge(assessment, site, &decision->estimate);
     if (verdict == VERDICT_PAYS && !assessment->kernel) verdict = VERDICT_PAYS_ONCE_PREPARED;
     if (verdict == VERDICT_PAYS) return CHOICE_DEVICE;
+    decision->is_hopeless = policy_device_nanos(&decision->estimate) > decision->estimate.jvm;
     *unprepared = verdict == VERDICT_PAYS_ONCE_PREPARED;
     if (!*unprepared || !engine.options.force)
         site_explain_verdict(&site->site, verdict, &decision->estimate);
-    return *unprepared || !site->speed.trusted ? CHOICE_JVM_FOR_NOW : CHOICE_JVM;
+    // Warm-up only ever makes the JVM look slower.
+    return *unprepared || (!site->speed.trusted && !decision->is_hopeless) ? CHOICE_JVM_FOR_NOW : CHOICE_JVM;
 }
 
 // Returns whether the background thread could change the choice.
-static bool decide_once(Decision *decision, StreamSite *site, const Plan *plan, Range whole,
-                        Range remaining) {
-    double elements = range_size(remaining);
-    decision->assessment = (Assessment){0};
+static bool assess_and_choose(Decision *decision, StreamSite *site, Portion rest, Depth depth) {
+    bool unprepared = false;
+    assessment_release(&decision->assessment);
+    decision->choice = CHOICE_JVM;
+    if (!assess(&decision->assessment, site, rest, depth)) return false;
     os_lock(&site->site.mutex);
-    bool candidate = is_candidate(site, elements, &decision->choice), unprepared = false;
-    os_unlock(&site->site.mutex);
-    if (!candidate || !assess(&decision->assessment, site, plan, remaining)) return false;
-
-    os_lock(&site->site.mutex);
-    decision->choice = choose(decision, site, elements, &unprepared);
-    if (unprepared && !engine.options.force) {
-        prepare_soon(site, plan, whole);
-        if (stream_site_jvm_nanos(site, elements) >= HURRY_NANOS) background_hurry();
-    }
+    decision->choice = choose(decision, site, range_size(rest.elements), &unprepared);
     os_unlock(&site->site.mutex);
     return unprepared;
 }
 
-void decide(Decision *decision, StreamSite *site, const Plan *plan, Range whole, Range remaining) {
-    for (int step = 0; decide_once(decision, site, plan, whole, remaining) && engine.options.force; step++) {
+static void decide_by_force(Decision *decision, StreamSite *site, Portion rest) {
+    for (int step = 0; assess_and_choose(decision, site, rest, ASSESS_THOROUGHLY); step++) {
         assessment_release(&decision->assessment);
+        decision->assessment.variant = NULL;
         decision->choice = CHOICE_JVM;
-        if (step == MAX_FORCED_STEPS || !prepare_now(site, plan, remaining)) return;
+        if (step == MAX_FORCED_STEPS || !prepare_now(site, rest) || engine_state() == ENGINE_OFF) return;
     }
+}
+
+static void decide_at_once(Decision *decision, StreamSite *site, Portion rest, Range whole, Depth depth) {
+    if (!assess_and_choose(decision, site, rest, depth)) return;
+    os_lock(&site->site.mutex);
+    prepare_soon(site, rest, whole);
+    if (stream_site_jvm_nanos(site, range_size(rest.elements)) >= HURRY_NANOS) background_hurry();
+    os_unlock(&site->site.mutex);
+}
+
+void decide(Decision *decision, StreamSite *site, Portion rest, Range whole) {
+    *decision = (Decision){0};
+    os_lock(&site->site.mutex);
+    bool candidate = is_candidate(site, range_size(rest.elements), &decision->choice);
+    os_unlock(&site->site.mutex);
+    if (!candidate) return;
+    if (!engine.options.force) {
+        decide_at_once(decision, site, rest, whole, ASSESS_QUICKLY);
+        return;
+    }
+    decide_by_force(decision, site, rest);
+    os_lock(&site->site.mutex);
+    site_close_if_off(&site->site);
+    os_unlock(&site->site.mutex);
+}
+
+void confirm(Decision *decision, StreamSite *site, Portion rest, Range whole) {
+    if (decision->assessment.variant->program->has_tables && !decision->assessment.census.shape)
+        decide_at_once(decision, site, rest, whole, ASSESS_THOROUGHLY);
 }

@@ -12,13 +12,17 @@ typedef enum {
 
 typedef struct {
     Choice choice;
+    bool is_hopeless;      // a call like it would go to the JVM by a wide margin
     Assessment assessment; // release it
     Estimate estimate;     // for CHOICE_DEVICE
 } Decision;
 
-// Under `force` this waits for the compiler and the device. Otherwise it sets them going, for a call of
-// `whole`, and does not wait.
-void decide(Decision *decision, StreamSite *site, const Plan *plan, Range whole, Range remaining);
+// Under `force` these wait for the compiler and the device. Otherwise they set them going, also for a call of
+// `whole`, and do not wait.
+void decide(Decision *decision, StreamSite *site, Portion rest, Range whole);
+// Lists the objects of a call that would gain if they were like the last one's, and decides again. A launch
+// needs this.
+void confirm(Decision *decision, StreamSite *site, Portion rest, Range whole);
 
 // Lets the site be compiled again, unless it has been too often. Needs the site's mutex.
 bool retry_for_classes(StreamSite *site, Variant *variant);

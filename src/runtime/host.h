@@ -1,13 +1,30 @@
 // What the runtime needs from the JVM. The agent provides it.
 #pragma once
 
-#include "compiler/world.h"
+#include "compiler/region.h"
 
-// Elements of a primitive array, already known to lie inside it.
+// Where entries lie, if not in one array of primitives.
 typedef struct {
-    JavaObject array;
+    enum {
+        COLUMN_BYTES,  // in jwarp's own memory, at `bytes`
+        COLUMN_MEMORY, // off the heap, at the address `offset`
+        COLUMN_FIELD,  // in the field at `offset` of a table's objects
+        COLUMN_LOOSE,  // a table's objects themselves
+        COLUMN_ROWS    // in a table's arrays, each from its start
+    } kind;
+    int region;
+    int64_t offset;
+    char *bytes;           // where entry `offset` lies
+    const int32_t *starts; // one more than there are rows
+    int32_t rows;
+} Column;
+
+// Entries that are already known to exist. A reference is held as on the device.
+typedef struct {
+    JavaObject array; // or, for a column of a table, the tables
     JavaType type;
     size_t first, count;
+    const Column *column; // or NULL
 } ArrayPart;
 
 typedef struct {
@@ -15,16 +32,66 @@ typedef struct {
     int line;
 } SourcePlace;
 
+// The stub knows these numbers, and the layout of a view.
+enum {
+    REGION_BITS = 15,
+    REGION_MASK = (1 << REGION_BITS) - 1,
+    REFERENCE_IS_NEW = 1 << 2 * REGION_BITS
+};
+#define REFERENCE_IS_CANDIDATE ((int64_t)1 << 31)
+
+// What a visit does with an object and its unfinished reference.
+typedef enum {
+    VISIT_TO_CLASSIFY, // sets the region, and in the high half the identity hash
+    VISIT_TO_PLACE,    // puts a new object in its row, and notes an array's length
+    VISIT_TO_VERIFY, // accepts a candidate if it is that object. The region that was wanted is in the middle
+    VISIT_TO_SETTLE  // places it, unless an earlier such visit has. The middle holds the table's domain
+} VisitKind;
+
+typedef enum {
+    VISITED = 0,
+    VISITED_NEW_CLASS = -1, // `surprise` gives the object, here and below
+    VISITED_SHARED = -2,    // it is in another table
+    VISIT_FAILED = -3
+} Visited;
+
+typedef struct {
+    int32_t *lengths; // NULL unless it holds arrays
+    int64_t hashes;   // whether to classify with them
+} TableView;
+
+// The host's side of a census: arrays of objects, by region.
+typedef struct {
+    JavaObject (*open)(int region_limit, const TableView *views);
+    bool (*declare)(JavaObject tables, int region, const JavaClass *type);
+    bool (*reserve)(JavaObject tables, int region, int32_t rows);
+    // Makes the object the table's only row.
+    bool (*hold)(JavaObject tables, int region, JavaObject object);
+    // `targets` are ids of regions, and end with 0.
+    Visited (*visit)(ArrayPart part, VisitKind kind, const int32_t *targets, int64_t *references);
+    JavaObject (*surprise)(JavaObject tables);
+
+    // An array of objects becomes the table. Region 0 holds null, and the outputs that the JVM has made.
+    bool (*adopt)(JavaObject tables, int region, JavaObject objects);
+    // Fills some rows with new objects, or with arrays whose lengths `starts` gives.
+    bool (*create)(JavaObject tables, int region, int32_t first, int32_t count, const int32_t *starts);
+    // Applies a delta for each atomic, or each element of an atomic array's.
+    bool (*accumulate)(JavaObject tables, int region, int32_t rows, DeltaKind kind, const int64_t *deltas);
+} Tables;
+
 typedef struct {
     const World *world;
+    const Tables *tables;
     // Lets a thread of jwarp's own use the heap, from now on.
     bool (*adopt_thread)(const char *name);
-    void (*read)(ArrayPart part, void *to);
-    void (*write)(ArrayPart part, const void *from);
+    // These fail only if the thread's stack or the heap is full.
+    bool (*read)(ArrayPart part, void *to);
+    bool (*write)(ArrayPart part, const void *from);
     // Writes the elements whose bit is set, much faster than one by one. False if it wrote none or only some.
     bool (*write_marked)(ArrayPart part, const void *from, const uint64_t *marks);
+    JavaObject (*new_array)(JavaType element, int32_t length);
+    // Keeps a segment's memory from being freed, or lets it go again.
+    bool (*hold_scope)(JavaObject scope, bool held);
     // Where the user's code is, on this thread's stack.
     void (*find_caller)(SourcePlace *place);
-    // Changes whenever a class is redefined.
-    int (*redefinition_count)(void);
 } Host;

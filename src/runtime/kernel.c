@@ -9,18 +9,25 @@
 #include <stdlib.h>
 
 static Kernel *tune(const Graph *graph, const Ranges *ranges, const bool *spread, const Kernel *previous) {
-    Kernel *kernel = calloc(1, sizeof *kernel + (size_t)(graph->value_count + graph->loops.count));
+    size_t values = (size_t)graph->value_count;
+    Kernel *kernel = calloc(1, sizeof *kernel + values * sizeof(Range) + values + (size_t)graph->loops.count);
     if (!kernel) return NULL;
-    kernel->trusted = (bool *)(kernel + 1);
-    kernel->spread = kernel->trusted + graph->value_count;
+    kernel->fixed = (Range *)(kernel + 1);
+    kernel->trusted = (bool *)(kernel->fixed + values);
+    kernel->spread = kernel->trusted + values;
     kernel->generation = previous ? previous->generation + 1 : 0;
-    for (int id = 0; id < graph->value_count && kernel->generation < MAX_TUNINGS - 1; id++)
-        kernel->trusted[id] = !ranges->unsafe[id] && (!previous || previous->trusted[id]);
+    bool assumes = kernel->generation < MAX_TUNINGS - 1;
+    choose_fixed_values(ranges, kernel->fixed);
+    for (size_t id = 0; id < values; id++) {
+        kernel->trusted[id] = assumes && !ranges->unsafe[id] && (!previous || previous->trusted[id]);
+        if (previous)
+            kernel->fixed[id] = assumes ? range_meet(kernel->fixed[id], previous->fixed[id]) : EMPTY_RANGE;
+    }
     for (int id = 0; id < graph->loops.count; id++) kernel->spread[id] = spread[id];
     return kernel;
 }
 
-static bool load(Kernel *kernel, const char *text, Error *error) {
+static bool load(Kernel *kernel, const char *text, bool compacts, Error *error) {
     enum {
         MAX_HEADERS = 32
     };
@@ -33,7 +40,10 @@ static bool load(Kernel *kernel, const char *text, Error *error) {
     DeviceModule *module;
     if (!device->ops->build(device, &source, &module, error)) return false;
     if (device->ops->find_kernel(device, module, "jw_run", &kernel->run, error) &&
-        device->ops->find_kernel(device, module, "jw_pack_marks", &kernel->pack_marks, error))
+        device->ops->find_kernel(device, module, "jw_pack_marks", &kernel->pack_marks, error) &&
+        (!compacts ||
+         (device->ops->find_kernel(device, module, "jw_count_outputs", &kernel->count_outputs, error) &&
+          device->ops->find_kernel(device, module, "jw_compact", &kernel->compact, error))))
         return true;
     device->ops->unload(device, module);
     return false;
@@ -43,13 +53,13 @@ Kernel *kernel_build(const Program *program, const Ranges *ranges, const bool *s
                      Error *error) {
     Kernel *kernel = tune(&program->graph, ranges, spread, previous);
     Buffer source = {0};
-    if (kernel) emit_kernel(program, (Tuning){kernel->trusted, kernel->spread}, &source);
+    if (kernel) emit_kernel(program, (Tuning){kernel->trusted, kernel->fixed, kernel->spread}, &source);
     bool built = kernel && !source.failed;
     Error undumped;
     if (!built) fail(error, "out of memory");
     if (built && engine.options.dump && !dump_kernel(engine.options.dump, program, &source, &undumped))
         log_line("%s", undumped.text);
-    built = built && load(kernel, source.data, error);
+    built = built && load(kernel, source.data, program->terminal == TERMINAL_COLLECT, error);
     buffer_free(&source);
     if (built) return kernel;
     free(kernel);
@@ -57,7 +67,12 @@ Kernel *kernel_build(const Program *program, const Ranges *ranges, const bool *s
 }
 
 bool kernel_fits(const Kernel *kernel, const Ranges *ranges) {
-    for (int id = 0; id < ranges->graph->value_count; id++)
+    for (int id = 0; id < ranges->graph->value_count; id++) {
+        Range fixed = kernel->fixed[id], actual = ranges->of[id];
         if (kernel->trusted[id] && ranges->unsafe[id]) return false;
+        if (range_is_point(fixed) && !range_is_empty(actual) &&
+            (actual.low != fixed.low || actual.high != fixed.high))
+            return false;
+    }
     return true;
 }

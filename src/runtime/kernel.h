@@ -5,9 +5,10 @@
 #include "device/device.h"
 
 typedef struct {
-    bool *trusted, *spread; // its Tuning
-    int generation;         // how many of the program's kernels came before
-    DeviceKernel run, pack_marks;
+    Range *fixed; // these three are its Tuning
+    bool *trusted, *spread;
+    int generation; // how many of the program's kernels came before
+    DeviceKernel run, pack_marks, count_outputs, compact;
 } Kernel;
 
 // Trusts what holds in this call and held for the previous kernel, if any. A kernel is never unloaded,

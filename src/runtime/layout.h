@@ -1,26 +1,42 @@
-// Where one call's arrays, marks and exits lie in the workspace. All places are offsets.
+// Where one call's columns, marks, outputs and exits lie in the workspace. All places are offsets.
 #pragma once
 
-#include "runtime/binding.h"
+#include "runtime/census.h"
 #include "runtime/transfer.h"
 #include "runtime/workspace.h"
 
 typedef struct {
-    ArrayPart read, written;
-    size_t first_held; // the index of the element at `data`
+    ArrayPart read, written; // of a live column
+    Column source, destination;
+    size_t first_held; // the index of the entry at `data`
     size_t data;       // on the device
     size_t marks;      // from the start of all marks, for written.first
     size_t original;   // on the host
-} ArrayPlace;
+} ColumnPlace;
 
 typedef struct {
-    ArrayPlace *arrays; // by slot id; all zeroes for other slots
-    int array_count;
-    size_t bytes; // the most that go up and down
+    ColumnPlace *columns; // by slot id; all zeroes for other slots
+    int copied_count;
+    size_t bytes;                          // the most that go up and down, but for the harvest
+    size_t harvest_bytes, harvest_objects; // the most outputs and kept objects
+    size_t threads;                        // the most in one launch
+    size_t stripes;                        // of each column of deltas
     size_t mark_count;
-    size_t exit_log, skipped, marks, mark_words; // on the device
-    size_t host_exit_log, host_mark_words;
+    size_t output_marks; // from the start of all marks
+
+    // On the device. All from `kept` to `zeroed_end` must start as zeroes.
+    size_t exit_log, given, outputs, compacted, mark_words, kept, groups, large_groups, marks, zeroed_end;
+    size_t host_exit_log, host_given, host_mark_words, host_kept, host_total;
     WorkspaceSize size;
 } Layout;
 
-Layout layout_make(Arena *arena, const Binding *binding, const Footprint *footprints);
+typedef struct {
+    const Program *program;
+    const Binding *binding;
+    const Census *census; // all zeroes if only the sizes matter
+    const Footprint *footprints;
+    size_t scratch_bytes; // for each thread
+    int lanes;
+} LayoutNeeds;
+
+Layout layout_make(Arena *arena, const LayoutNeeds *needs);

@@ -80,6 +80,11 @@ static bool set_path(char **field, const char *pattern, Error *error) {
     static bool name(Options *options, const char *value __attribute__((unused)), \
                      const OptionSpec *spec __attribute__((unused)), Error *error __attribute__((unused)))
 
+SETTER(set_interleave) {
+    options->interleave = true;
+    return true;
+}
+
 SETTER(set_force) {
     options->force = true;
     return true;
@@ -109,6 +114,8 @@ const OptionSpec option_table[] = {
     {"device", "auto|cuda|cuda:N|emulator|off",
      "Where work may run. The default, auto, is a GPU if there is one, and never the emulator", set_device},
     {"force", NULL, "Offload everything that can be, whatever its size, and wait for the device", set_force},
+    {"interleave", NULL, "With force, let the JVM and the device take turns at the elements of each call",
+     set_interleave},
     {"sort", "auto|always|never",
      "Sort on the device when that pays (the default), at any size, or not at all", set_sort},
     {"verbose", NULL, "Print a line on standard error for each site and change of decision", set_verbose},

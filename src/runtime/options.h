@@ -11,7 +11,7 @@ typedef enum {
 
 typedef struct {
     DeviceChoice device;
-    bool force;
+    bool force, interleave;
     bool verbose;
     SortMode sort;
     char *report; // a file, with %p already replaced; or NULL

@@ -30,7 +30,8 @@ const DeviceInfo *policy_device(void) {
 }
 
 static double copy_nanos(const Estimate *estimate) {
-    return CALL_NANOS + estimate->arrays * ARRAY_NANOS + (double)estimate->bytes / transfer_bytes_per_nano();
+    return CALL_NANOS + estimate->host + estimate->arrays * ARRAY_NANOS +
+           (double)estimate->bytes / transfer_bytes_per_nano();
 }
 
 double policy_device_nanos(const Estimate *estimate) {
@@ -67,9 +68,9 @@ int policy_lanes(Work work, double elements) {
     return (even_share + WARP - 1) / WARP * WARP;
 }
 
-double policy_kernel_cycles(Work work, double elements, int lanes) {
+double policy_kernel_cycles(Work work, double elements, int lanes, double most_threads) {
     const DeviceInfo *device = policy_device();
     int units = work.uses_doubles ? device->double_lanes : device->float_lanes;
-    double rounds = elements * lanes / (THREADS_PER_LANE * device->processors * units);
+    double rounds = elements * lanes / MIN(THREADS_PER_LANE * device->processors * units, most_threads);
     return (work.serial + work.spread / lanes) * MAX(rounds, 1);
 }

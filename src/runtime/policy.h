@@ -17,6 +17,7 @@ void policy_record(JvmSpeed *speed, double units, double nanos, bool revises);
 
 typedef struct {
     double jvm, kernel;
+    double host;  // to list objects, create new ones and finish the terminal
     size_t bytes; // up and down
     int arrays;
     WorkspaceSize memory;
@@ -36,7 +37,7 @@ double policy_device_nanos(const Estimate *estimate);
 
 // The number of threads for each element.
 int policy_lanes(Work work, double elements);
-// A kernel's time, in cycles of one of its threads.
-double policy_kernel_cycles(Work work, double elements, int lanes);
+// A kernel's time, in cycles of one of its threads, if a launch may have `most_threads`.
+double policy_kernel_cycles(Work work, double elements, int lanes, double most_threads);
 // The device's properties, or those of a typical GPU if it has not started.
 const DeviceInfo *policy_device(void);

@@ -1,8 +1,8 @@
 #include "runtime/prepare.h"
 
-#include "runtime/assessment.h"
 #include "runtime/background.h"
 #include "runtime/engine.h"
+#include "runtime/tunables.h"
 
 #include <stdlib.h>
 
@@ -10,18 +10,52 @@ typedef struct {
     Job job;
     StreamSite *site;
     Plan plan;
-    Range elements;
+    Portion portions[2];
 } Preparation;
 
-static void add_variant(StreamSite *site, const Plan *plan) {
-    Variant *variant = calloc(1, sizeof *variant);
-    if (!variant) return;
-    variant->redefinition_count = engine.host->redefinition_count();
-    variant->program = compile(engine.host->world, plan);
-    if (!variant->program) {
+static Variant *variant_new(Program *program) {
+    size_t regions = (size_t)loose_region(&program->shape), exits = (size_t)program->graph.exits.count + 1;
+    size_t slots = (size_t)program->shape.slots.count;
+    Variant *variant =
+        calloc(1, sizeof *variant + regions * sizeof(Extent) + slots * sizeof(Range) + exits * sizeof(float));
+    if (!variant) return NULL;
+    variant->program = program;
+    variant->extents = (Extent *)(variant + 1);
+    variant->referents = (Range *)(variant->extents + regions);
+    variant->growth = (float *)(variant->referents + slots);
+    for (size_t slot = 0; slot < slots; slot++) variant->referents[slot] = EMPTY_RANGE;
+    for (size_t exit = 0; exit < exits; exit++) variant->growth[exit] = 1;
+    variant->harvest_share = HARVEST_SHARE;
+    variant->finish_nanos = -1;
+    return variant;
+}
+
+// The compiler sees only samples of the objects. Returns whether all of them taught something new.
+static bool learns_from_census(StreamSite *site, Portion portion, Variant *variant, Lessons *lessons) {
+    Program *program = variant->program;
+    Lesson lesson = {0};
+    if (census_could_explore(program)) lesson = assess_for_lesson(site, portion, variant, ASSESS_EXPLORING);
+    if (!lesson.sample && !program->refused && program->has_tables)
+        lesson = assess_for_lesson(site, portion, variant, ASSESS_THOROUGHLY);
+    if (!lesson.sample) return false;
+    if (lessons_add(lessons, engine.host->world, lesson) && !background_is_stopping()) return true;
+    program->refused = program->is_unguarded = true;
+    program->refusal = (Reason){.kind = REASON_MANY_OBJECTS};
+    return false;
+}
+
+static void add_variant(StreamSite *site, Portion portion) {
+    Lessons lessons = {0};
+    Variant *variant = NULL;
+    do {
+        if (variant) program_free(variant->program);
         free(variant);
-        return;
-    }
+        Program *program = compile(engine.host->world, portion.plan, &lessons);
+        variant = program ? variant_new(program) : NULL;
+        if (program && !variant) program_free(program);
+    } while (variant && learns_from_census(site, portion, variant, &lessons));
+    lessons_release(&lessons, engine.host->world);
+    if (!variant) return;
     os_lock(&site->site.mutex);
     variant->jvm_nanos_when_compiled = site->site.jvm_nanos;
     variant->next = site->variants;
@@ -37,7 +71,9 @@ static bool would_gain(StreamSite *site, const Assessment *assessment) {
     os_lock(&site->site.mutex);
     if (program->refused) {
         site_explain_refusal(&site->site, &program->refusal);
-    } else if (!assessment->race && !assessment->variant->unbuildable) {
+    } else if (assessment->is_blocked) {
+        site_explain_refusal(&site->site, &assessment->obstacle);
+    } else if (!assessment->variant->unbuildable) {
         verdict = assessment_judge(assessment, site, &estimate);
         if (verdict != VERDICT_PAYS) site_explain_verdict(&site->site, verdict, &estimate);
     }
@@ -68,12 +104,12 @@ static void build(StreamSite *site, const Assessment *assessment) {
 }
 
 // Returns whether there may be another step to take.
-static bool take_step(const Preparation *preparation) {
-    StreamSite *site = preparation->site;
-    Assessment assessment;
-    bool more = assess(&assessment, site, &preparation->plan, preparation->elements);
+static bool take_step(StreamSite *site, Portion portion) {
+    Assessment assessment = {0};
+    bool more = !background_is_stopping() && assess(&assessment, site, portion, ASSESS_THOROUGHLY);
     if (more && !assessment.variant) {
-        add_variant(site, &preparation->plan);
+        more = site->variant_count < MAX_VARIANTS;
+        if (more) add_variant(site, portion);
     } else if (more && would_gain(site, &assessment)) {
         // The real device may change the verdict.
         more = engine_state() == ENGINE_UNSTARTED;
@@ -94,8 +130,10 @@ static void run_all_steps(Job *job) {
     };
     Preparation *preparation = (Preparation *)job;
     Site *site = &preparation->site->site;
-    for (int step = 0; step < STEPS && take_step(preparation); step++) continue;
-    engine.host->world->release(preparation->plan.action);
+    const Portion *portions = preparation->portions;
+    for (int index = portions[0].elements.low == portions[1].elements.low; index < 2; index++)
+        for (int step = 0; step < STEPS && take_step(preparation->site, portions[index]); step++) continue;
+    plan_release(&preparation->plan, engine.host->world);
     free(preparation);
     os_lock(&site->mutex);
     site->preparing = false;
@@ -103,22 +141,26 @@ static void run_all_steps(Job *job) {
     os_unlock(&site->mutex);
 }
 
-void prepare_soon(StreamSite *site, const Plan *plan, Range elements) {
-    if (site->site.preparing) return;
-    Preparation *preparation = malloc(sizeof *preparation);
+void prepare_soon(StreamSite *site, Portion rest, Range whole) {
+    const World *world = engine.host->world;
+    Preparation *preparation = site->site.preparing ? NULL : malloc(sizeof *preparation);
     if (!preparation) return;
-    *preparation = (Preparation){{.run = run_all_steps}, site, *plan, elements};
-    preparation->plan.action = engine.host->world->retain(plan->action);
-    site->site.preparing = preparation->plan.action && background_post(&preparation->job);
+    Plan *plan = &preparation->plan;
+    *preparation = (Preparation){{.run = run_all_steps},
+                                 site,
+                                 *rest.plan,
+                                 {{plan, whole, rest.most}, {plan, rest.elements, rest.most}}};
+    site->site.preparing = plan_retain(plan, world) && background_post(&preparation->job);
     if (site->site.preparing) return;
-    engine.host->world->release(preparation->plan.action);
+    plan_release(plan, world);
     free(preparation);
 }
 
 static void run_one_step(Job *job) {
-    take_step((Preparation *)job);
+    Preparation *preparation = (Preparation *)job;
+    take_step(preparation->site, preparation->portions[0]);
 }
 
-bool prepare_now(StreamSite *site, const Plan *plan, Range elements) {
-    return background_run(&(Preparation){{.run = run_one_step}, site, *plan, elements}.job);
+bool prepare_now(StreamSite *site, Portion portion) {
+    return background_run(&(Preparation){.job.run = run_one_step, .site = site, .portions = {portion}}.job);
 }

@@ -2,9 +2,10 @@
 // would gain, starts the device, builds the kernel and reserves memory.
 #pragma once
 
-#include "runtime/stream_site.h"
+#include "runtime/assessment.h"
 
-// Does nothing if the site is being prepared already. Needs the site's mutex.
-void prepare_soon(StreamSite *site, const Plan *plan, Range elements);
+// Gets ready for the rest of this call, and for the whole of the next. Does nothing if the site is being
+// prepared already. Needs the site's mutex.
+void prepare_soon(StreamSite *site, Portion rest, Range whole);
 // Takes the next step, compiling or building, and waits for it.
-bool prepare_now(StreamSite *site, const Plan *plan, Range elements);
+bool prepare_now(StreamSite *site, Portion portion);

@@ -14,6 +14,16 @@ static void add_number(json_object *object, const char *key, int64_t number) {
     json_object_object_add(object, key, json_object_new_int64(number));
 }
 
+static json_object *describe_phases(Phases phases) {
+    json_object *object = json_object_new_object();
+    if (!object) return NULL;
+    add_number(object, "listing", (int64_t)(phases.listing / 1e3));
+    add_number(object, "upload", (int64_t)(phases.upload / 1e3));
+    add_number(object, "kernel", (int64_t)(phases.kernel / 1e3));
+    add_number(object, "commit", (int64_t)(phases.commit / 1e3));
+    return object;
+}
+
 static json_object *describe(const Site *site) {
     json_object *object = json_object_new_object();
     if (!object) return NULL;
@@ -29,6 +39,7 @@ static json_object *describe(const Site *site) {
     add_number(object, "bytes_down", (int64_t)site->traffic.down);
     add_number(object, "jvm_us", (int64_t)(site->jvm_nanos / 1e3));
     add_number(object, "device_us", (int64_t)(site->device_nanos / 1e3));
+    json_object_object_add(object, "last_launch_us", describe_phases(site->last_launch));
     return object;
 }
 

@@ -74,8 +74,9 @@ bool site_close_if_off(Site *site) {
     return true;
 }
 
-void site_record_device_run(Site *site, Traffic traffic, int64_t nanos) {
+void site_record_device_run(Site *site, Traffic traffic, Phases phases) {
     site->traffic.up += traffic.up;
     site->traffic.down += traffic.down;
-    site->device_nanos += (double)nanos;
+    site->device_nanos += phases.listing + phases.upload + phases.kernel + phases.commit;
+    site->last_launch = phases;
 }

@@ -9,7 +9,13 @@
 typedef struct {
     _Atomic int64_t smallest; // a call with fewer elements stays on the JVM
     _Atomic int64_t unseen_calls;
+    _Atomic int64_t sampling_mask; // one in so many small calls, plus one, is looked at all the same
 } Gate;
+
+// Of one launch, in nanoseconds.
+typedef struct {
+    double listing, upload, kernel, commit;
+} Phases;
 
 typedef struct Site {
     Gate gate;
@@ -21,6 +27,7 @@ typedef struct Site {
     int64_t calls, offloaded, faulted;
     Traffic traffic;
     double jvm_nanos, device_nanos; // of the calls that were timed
+    Phases last_launch;
     const void *decision;
     Error reason;
     bool preparing; // the background thread has a job for it
@@ -40,7 +47,7 @@ void site_explain_refusal(Site *site, const Reason *reason);
 void site_explain_failure(Site *site, const Error *error);
 // Keeps all later calls in Java, if the engine is off. Returns whether it is.
 bool site_close_if_off(Site *site);
-void site_record_device_run(Site *site, Traffic traffic, int64_t nanos);
+void site_record_device_run(Site *site, Traffic traffic, Phases phases);
 
 // A fixed sentence is its own decision.
 #define SITE_EXPLAIN(site, sentence)                    \

@@ -121,24 +121,26 @@ static bool sort_on_device(SortSite *site, ArrayPart keys) {
     Traffic traffic = {0};
     Workspace workspace;
     DeviceSort sort;
-    int64_t start = os_nanos(), kernel_nanos = 0;
+    Phases phases = {0};
+    int64_t start = os_nanos();
     bool sorted = reserve(keys.type, keys.count, &workspace, &sort, &error);
     if (sorted) {
         ArrayTransfer array = {keys, keys, sort.keys - keys.first * type_size(keys.type), NULL,
                                workspace.host};
         sorted = transfer_up(&array, 1, &traffic, &error);
-        kernel_nanos = os_nanos();
+        phases.upload = os_lap(&start);
         sorted = sorted && sort_and_wait(&sort, &error);
-        kernel_nanos = os_nanos() - kernel_nanos;
+        phases.kernel = os_lap(&start);
         sorted = sorted && transfer_commit(&array, 1, &traffic, &error);
+        phases.commit = os_lap(&start);
     }
     engine_release();
 
     os_lock(&site->site.mutex);
-    site_record_device_run(&site->site, traffic, os_nanos() - start);
+    site_record_device_run(&site->site, traffic, phases);
     if (sorted) {
         site->site.offloaded++;
-        site->kernel_nanos_per_byte = MAX((double)kernel_nanos - CALL_NANOS, 0) / (double)traffic.up;
+        site->kernel_nanos_per_byte = MAX(phases.kernel - CALL_NANOS, 0) / (double)traffic.up;
         site->speeds[0].unchecked_calls++;
         site->speeds[1].unchecked_calls++;
         site_explain_verdict(&site->site, VERDICT_PAYS, &(Estimate){0});
@@ -172,7 +174,7 @@ static bool is_candidate(SortSite *site, size_t count) {
 
 SortOutcome sort_offer(SortSite *site, JavaObject array, size_t first, size_t count, bool parallel) {
     if (engine_is_own_thread()) return SORT_ON_JVM;
-    ArrayPart keys = {array, site->type, first, count};
+    ArrayPart keys = {array, site->type, first, count, NULL};
     os_lock(&site->site.mutex);
     bool candidate = is_candidate(site, count), prepared = site->prepared;
     os_unlock(&site->site.mutex);

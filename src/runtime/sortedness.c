@@ -27,7 +27,7 @@ bool looks_sorted(ArrayPart keys) {
     for (size_t index = 0; index < SAMPLES; index++) {
         Sample sample;
         engine.host->read(
-            (ArrayPart){keys.array, keys.type, keys.first + keys.count / SAMPLES * index, SAMPLE_KEYS},
+            (ArrayPart){keys.array, keys.type, keys.first + keys.count / SAMPLES * index, SAMPLE_KEYS, NULL},
             &sample);
         bool rises = false, falls = false;
         for (int key = 1; key < SAMPLE_KEYS; key++) {

@@ -1,34 +1,13 @@
-#include "runtime/stream.h"
-
-#include "runtime/decide.h"
 #include "runtime/engine.h"
-#include "runtime/exits.h"
-#include "runtime/launch.h"
+#include "runtime/stream_call.h"
 #include "runtime/tunables.h"
 
 #include <stdlib.h>
 
 enum {
-    LONGEST_SIT_OUT = 10,  // as a power of two, in calls
-    CLASS_PROBES = 8,      // exiting elements that the JVM runs when too many wait for a class
-    USUAL_EXIT_DIVISOR = 4 // with this part of its elements on the JVM, a call gains little
-};
-
-struct StreamCall {
-    StreamSite *site;
-    Plan plan;
-    Range whole, remaining;
-    ElementSet skipped; // the remaining elements that the JVM has run
-
-    Turn turn;
-    bool is_last_turn, takes_from_front, is_timed, was_measured, may_become_ready;
-    Range *ranges;
-    size_t range_count;
-    int64_t turn_start, nanos_counted;
-
-    int launches;
-    bool gave_back; // the JVM is running elements that exited, so an exception is theirs
-    Variant *set_back;
+    LONGEST_SAMPLING = 128,
+    LONGEST_INTERLEAVED = 1 << 16,
+    LONGEST_SIT_OUT = 10 // as a power of two, in calls
 };
 
 StreamSite *stream_site_new(void) {
@@ -40,6 +19,7 @@ static void count_call(Site *site) {
 }
 
 void stream_decline(StreamSite *site, const char *why) {
+    if (engine_is_own_thread()) return;
     os_lock(&site->site.mutex);
     count_call(&site->site);
     if (!site_close_if_off(&site->site)) site_explain(&site->site, why, "stays on the JVM: %s", why);
@@ -48,10 +28,11 @@ void stream_decline(StreamSite *site, const char *why) {
 }
 
 StreamCall *stream_begin(StreamSite *site, Plan plan, Range elements) {
-    StreamCall *call = engine_is_own_thread() || !plan.action ? NULL : calloc(1, sizeof *call);
+    if (engine_is_own_thread()) return NULL;
+    StreamCall *call = plan_retain(&plan, engine.host->world) ? calloc(1, sizeof *call) : NULL;
     Range *ranges = call ? malloc(sizeof *ranges) : NULL;
     if (!ranges) {
-        engine.host->world->release(plan.action);
+        plan_release(&plan, engine.host->world);
         free(call);
         return NULL;
     }
@@ -63,144 +44,120 @@ StreamCall *stream_begin(StreamSite *site, Plan plan, Range elements) {
     return call;
 }
 
+// Calls like one that has clearly belonged on the JVM pass unseen too, for a while.
+static void set_gate(const StreamCall *call, double nanos) {
+    Gate *gate = &call->site->site.gate;
+    double smallest = UNSEEN_CALL_NANOS / stream_site_jvm_nanos(call->site, 1);
+    bool passes = call->turn == TURN_WHOLE && call->is_hopeless && nanos < UNSEEN_SPELL_NANOS;
+    int64_t period = LONGEST_SAMPLING;
+    while (passes && (double)period * nanos > UNSEEN_SPELL_NANOS) period /= 2;
+    gate->smallest =
+        (int64_t)MIN(passes ? MAX(smallest, 1.25 * range_size(call->whole) + 1) : smallest, 1e18);
+    gate->sampling_mask = period - 1;
+}
+
 static void measure_jvm(StreamCall *call, int64_t done) {
     StreamSite *site = call->site;
     int64_t nanos = os_nanos() - call->turn_start;
     os_lock(&site->site.mutex);
-    site->site.jvm_nanos += (double)(nanos - call->nanos_counted);
+    if (call->turn == TURN_OUTPUTS || call->turn == TURN_TOTAL)
+        call->variant->finish_nanos = (double)nanos / range_size(call->ranges[0]);
+    else
+        site->site.jvm_nanos += (double)(nanos - call->nanos_counted);
     call->nanos_counted = nanos;
     if (call->is_timed && done > 0 && !engine.options.force && engine_state() != ENGINE_OFF) {
         policy_record(&site->speed, (double)done * MAX(site->cycles_per_element, 1), (double)nanos,
                       call->was_measured);
         call->was_measured = true;
-        site->site.gate.smallest = (int64_t)MIN(UNSEEN_CALL_NANOS / stream_site_jvm_nanos(site, 1), 1e18);
+        set_gate(call, (double)nanos);
     }
     os_unlock(&site->site.mutex);
 }
 
-static Turn start_turn(StreamCall *call, Turn turn) {
+Turn start_turn(StreamCall *call, Turn turn) {
     call->turn = turn;
     call->turn_start = os_nanos();
     call->nanos_counted = 0;
     return turn;
 }
 
-// Everything that has not run yet.
-static Turn give_rest(StreamCall *call, bool interruptible) {
-    interruptible &= !call->skipped.count;
-    call->range_count = element_set_gaps(&call->skipped, call->remaining, call->ranges);
-    call->is_timed = !call->skipped.count;
+// The JVM's own way keeps a single element on the calling thread, and does not say where a search ended.
+Turn give_rest(StreamCall *call, bool interruptible) {
+    interruptible &= !call->given.count && !range_is_point(call->remaining);
+    bool is_whole = !interruptible && !call->given.count && call->remaining.low == call->whole.low;
+    call->range_count = element_set_gaps(&call->given, call->remaining, call->ranges);
+    call->is_timed = !call->given.count && !(is_whole && call->plan.terminal == TERMINAL_FIND);
     call->takes_from_front = interruptible;
     call->is_last_turn = !interruptible;
-    if (interruptible) return start_turn(call, TURN_INTERRUPTIBLE);
-    return start_turn(call,
-                      call->is_timed && call->remaining.low == call->whole.low ? TURN_WHOLE : TURN_RANGES);
+    return start_turn(call, interruptible ? TURN_INTERRUPTIBLE : is_whole ? TURN_WHOLE : TURN_RANGES);
 }
 
-static Turn give_first(StreamCall *call) {
-    if (call->skipped.count) return give_rest(call, false);
-    call->ranges[0] = (Range){call->remaining.low, call->remaining.low};
+static Turn give_first(StreamCall *call, int64_t count) {
+    if (call->given.count) return give_rest(call, false);
+    call->ranges[0] = (Range){call->remaining.low, call->remaining.low + count - 1};
     call->range_count = 1;
     call->is_timed = false;
     call->takes_from_front = true;
     return start_turn(call, TURN_RANGES);
 }
 
-static void note_setback(StreamCall *call, Variant *variant, const Error *why) {
-    variant->setback = *why;
-    site_explain_failure(&call->site->site, why);
-    call->set_back = variant;
+// With the option interleave the JVM takes this many elements at each end, and the device two slabs between.
+static int64_t interleaved_share(const StreamCall *call) {
+    return engine.options.interleave ? (int64_t)MIN(range_size(call->whole) / 4, LONGEST_INTERLEAVED) : 0;
 }
 
-// The JVM runs the elements that exited first, so that an exception ends the call at once. If there is
-// none, the device then runs the others again, from the heap as it is by then. Needs the site's mutex.
-static Turn give_exits(StreamCall *call, Variant *variant, const struct jw_exit_log *log) {
-    const Reason *reason = exits_main_reason(variant->program, log);
-    bool for_classes = reason->kind == REASON_NOT_READY && retry_for_classes(call->site, variant);
-    double left = range_size(call->remaining) - (double)call->skipped.count;
-    double tolerated = MIN(engine.options.force ? left : left / USUAL_EXIT_DIVISOR,
-                           JW_MAX_EXITS - (double)call->skipped.count);
-    call->gave_back = true;
-    ElementSet exited = {0};
-    bool listed = element_set_of_exits(&exited, log);
-    if (for_classes) exited.count = MIN(exited.count, MIN(CLASS_PROBES, (size_t)MAX(left / 2, 1)));
-    bool few = (for_classes || log->count <= JW_MAX_EXITS) && (double)exited.count <= tolerated &&
-               (double)exited.count < left;
+// A search looks a few times as far ahead as it has come.
+static Portion portion_of(const StreamCall *call, Range elements) {
+    double searched = (double)(elements.low - call->whole.low);
+    int64_t most = call->plan.terminal == TERMINAL_FIND
+                       ? (int64_t)MIN(FIRST_SEARCHED_SLAB + 4 * searched, LARGEST_SLAB)
+                       : INT64_MAX;
+    int64_t share = interleaved_share(call), left = elements.high - elements.low + 1;
+    if (share) most = MIN(most, call->was_offloaded ? MAX(left - share, 1) : MIN(share, left));
+    return (Portion){&call->plan, elements, call->slab_limit ? call->slab_limit : most};
+}
 
-    Range *ranges = listed && few && call->launches < MAX_EXIT_ROUNDS
-                        ? realloc(call->ranges, (call->skipped.count + exited.count + 1) * sizeof(Range))
-                        : NULL;
-    if (ranges) call->ranges = ranges;
-    bool goes_on = ranges && element_set_add(&call->skipped, &exited);
-    for (call->range_count = 0; goes_on && call->range_count < exited.count; call->range_count++)
-        ranges[call->range_count] = (Range){exited.at[call->range_count], exited.at[call->range_count]};
-    free(exited.at);
-
-    Error why;
-    reason_describe(reason, &why);
-    if (!goes_on) {
-        note_setback(call, variant, &why);
-        return give_rest(call, false);
+static void note_obstacle(StreamCall *call, const Assessment *assessment) {
+    Variant *variant = call->variant;
+    os_lock(&call->site->site.mutex);
+    if (variant->calls_to_sit_out) {
+        variant->calls_to_sit_out--;
+    } else if (assessment->is_blocked &&
+               (call->growths || assessment->obstacle.kind == REASON_MANY_OBJECTS)) {
+        // Finding that out took time, and a later call may need less.
+        reason_describe(&assessment->obstacle, &variant->setback);
+        for (int exit = 0; exit <= variant->program->graph.exits.count; exit++) variant->growth[exit] = 1;
+        call->is_set_back = true;
     }
-    site_explain(&call->site->site, reason, "gives some elements to the JVM: %s", why.text);
-    call->is_timed = call->takes_from_front = false;
-    return start_turn(call, TURN_RANGES);
+    os_unlock(&call->site->site.mutex);
 }
 
-// Needs the site's mutex.
-static Turn conclude_launch(StreamCall *call, const Decision *decision, const LaunchResult *result) {
-    StreamSite *site = call->site;
-    Variant *variant = decision->assessment.variant;
-    if (result->status == LAUNCH_EXITED) return give_exits(call, variant, result->exits);
-    if (result->status == LAUNCH_FAILED) {
-        note_setback(call, variant, &result->error);
-        return give_rest(call, false);
-    }
-    variant->kernel_nanos_per_cycle = result->kernel_nanos / decision->assessment.kernel_cycles;
-    if (result->status == LAUNCH_TOO_SLOW) {
-        site_explain_verdict(&site->site, VERDICT_KERNEL_COSTS_MORE, &(Estimate){0});
-        return give_rest(call, false);
-    }
-    variant->launches = call->launches;
-    variant->setbacks = 0;
-    site->site.offloaded++;
-    site->speed.unchecked_calls++;
-    if (!call->skipped.count) site_explain_verdict(&site->site, VERDICT_PAYS, &decision->estimate);
-    return call->turn = TURN_NONE;
+// Many searches are over sooner than a launch.
+static bool starts_search(const StreamCall *call) {
+    return call->plan.terminal == TERMINAL_FIND && !engine.options.force;
 }
 
-static Turn use_device(StreamCall *call, const Decision *decision) {
-    Site *site = &call->site->site;
-    bool force = engine.options.force;
-    if (!engine_claim(force)) return give_rest(call, !force);
-    LaunchOrder order = {call->skipped.at, call->skipped.count, decision->estimate.kernel,
-                         force ? __builtin_inf() : decision->estimate.jvm, call->launches++ == 0};
-    LaunchResult result;
-    int64_t start = os_nanos();
-    launch(&decision->assessment, &order, &result);
-    os_lock(&site->mutex);
-    site_record_device_run(site, result.traffic, os_nanos() - start);
-    Turn turn = conclude_launch(call, decision, &result);
-    os_unlock(&site->mutex);
-    engine_release();
-    return turn;
-}
-
-static Turn take_turn(StreamCall *call) {
+static Turn try_turn(StreamCall *call) {
     Decision decision;
-    decide(&decision, call->site, &call->plan, call->whole, call->remaining);
+    Portion rest = portion_of(call, call->remaining);
+    bool is_first = call->turn == TURN_NONE && !call->growths && !call->slab_limit;
+    decide(&decision, call->site, rest, call->whole);
+    call->variant = decision.assessment.variant;
+    Turn turn = TURN_NONE;
+    if (decision.choice == CHOICE_DEVICE && is_first)
+        turn = starts_search(call) ? give_rest(call, true) : give_usual_exits(call);
+    if (decision.choice == CHOICE_DEVICE && turn == TURN_NONE)
+        confirm(&decision, call->site, rest, call->whole);
     call->may_become_ready = decision.choice == CHOICE_JVM_FOR_NOW || !call->site->variants;
-    Variant *variant = decision.assessment.variant;
-    Turn turn;
+    call->variant = decision.assessment.variant;
+    call->is_hopeless = decision.is_hopeless;
     if (decision.choice == CHOICE_DEVICE) {
-        turn = use_device(call, &decision);
+        if (turn == TURN_NONE) turn = use_device(call, &decision);
     } else if (decision.choice == CHOICE_JVM_FIRST) {
-        turn = give_first(call);
+        turn = give_first(call, 1);
     } else {
         turn = give_rest(call, decision.choice == CHOICE_JVM_FOR_NOW);
-        os_lock(&call->site->site.mutex);
-        if (variant && variant->calls_to_sit_out) variant->calls_to_sit_out--;
-        os_unlock(&call->site->site.mutex);
+        if (call->variant) note_obstacle(call, &decision.assessment);
     }
     assessment_release(&decision.assessment);
     return turn;
@@ -208,34 +165,45 @@ static Turn take_turn(StreamCall *call) {
 
 static bool would_choose_device(StreamCall *call, Range elements) {
     Decision decision;
-    decide(&decision, call->site, &call->plan, call->whole, elements);
+    decide(&decision, call->site, portion_of(call, elements), call->whole);
     assessment_release(&decision.assessment);
     return decision.choice == CHOICE_DEVICE;
 }
 
-// The JVM's last turn ended without an exception.
-static void finish_on_jvm(StreamCall *call) {
-    call->turn = TURN_NONE;
+// The last turn ended without an exception.
+static void finish(StreamCall *call) {
     if (engine.options.force) return;
     // With this call's time known, the next one may be prepared for.
     if (call->may_become_ready) would_choose_device(call, call->whole);
-    if (!call->set_back) return;
+    if (!call->is_set_back) return;
     os_lock(&call->site->site.mutex);
-    call->set_back->setbacks = MIN(call->set_back->setbacks + 2, LONGEST_SIT_OUT);
-    call->set_back->calls_to_sit_out = 1 << call->set_back->setbacks;
+    call->variant->setbacks = MIN(call->variant->setbacks + 2, LONGEST_SIT_OUT);
+    call->variant->calls_to_sit_out = 1 << call->variant->setbacks;
     os_unlock(&call->site->site.mutex);
 }
 
-Turn stream_next(StreamCall *call, int64_t done) {
-    if (call->turn == TURN_NONE) return take_turn(call);
+static void end_turn(StreamCall *call, int64_t done) {
     measure_jvm(call, done);
     call->gave_back = false;
-    if (call->is_last_turn || (call->takes_from_front && done > call->remaining.high - call->remaining.low)) {
-        finish_on_jvm(call);
-        return TURN_NONE;
+    engine.host->world->release(call->outputs);
+    call->outputs = NULL;
+}
+
+Turn stream_next(StreamCall *call, int64_t done) {
+    if (call->turn != TURN_NONE) {
+        end_turn(call, done);
+        if (call->is_last_turn ||
+            (call->takes_from_front && done > call->remaining.high - call->remaining.low))
+            return call->turn = TURN_NONE;
+        if (call->takes_from_front) call->remaining.low += done;
     }
-    if (call->takes_from_front) call->remaining.low += done;
-    return take_turn(call);
+    int64_t share = interleaved_share(call);
+    if (share && call->turn == TURN_NONE) return give_first(call, share);
+    if (share && call->was_offloaded && range_size(call->remaining) <= (double)share)
+        return give_rest(call, false);
+    Turn turn;
+    while ((turn = try_turn(call)) == TURN_NONE) continue;
+    return turn;
 }
 
 const Range *stream_ranges(const StreamCall *call, size_t *count) {
@@ -251,14 +219,28 @@ bool stream_should_stop(StreamCall *call, int64_t done) {
     return would_choose_device(call, remaining) && engine_is_free();
 }
 
-void stream_end(StreamCall *call) {
-    if (call->gave_back) {
-        os_lock(&call->site->site.mutex);
-        call->site->site.faulted++;
-        os_unlock(&call->site->site.mutex);
-    }
-    engine.host->world->release(call->plan.action);
-    free(call->skipped.at);
+bool stream_give(StreamCall *call, int64_t element, int64_t word, JavaObject objects) {
+    *element_set_find(&call->given, element) = (struct jw_given){element, true, word};
+    if (!objects) return true;
+    engine.host->world->release(call->given_objects);
+    call->given_objects = engine.host->world->retain(objects);
+    return call->given_objects;
+}
+
+JavaObject stream_outputs(const StreamCall *call) {
+    return call->outputs;
+}
+
+void stream_end(StreamCall *call, int64_t done) {
+    if (done >= 0 && call->turn != TURN_NONE) end_turn(call, done);
+    if (done >= 0) finish(call);
+    os_lock(&call->site->site.mutex);
+    call->site->site.faulted += call->gave_back && !call->was_offloaded;
+    os_unlock(&call->site->site.mutex);
+    plan_release(&call->plan, engine.host->world);
+    engine.host->world->release(call->given_objects);
+    engine.host->world->release(call->outputs);
+    free(call->given.at);
     free(call->ranges);
     free(call);
 }

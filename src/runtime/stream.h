@@ -8,21 +8,30 @@ typedef struct StreamCall StreamCall;
 
 // What the JVM does next. The stub knows these numbers.
 typedef enum {
-    TURN_NONE,         // the call is complete
-    TURN_WHOLE,        // the whole stream, in its own way
-    TURN_RANGES,       // all of stream_ranges
-    TURN_INTERRUPTIBLE // stream_ranges from the start, until stream_should_stop
+    TURN_NONE,          // the call is complete
+    TURN_WHOLE,         // the whole stream, in its own way
+    TURN_RANGES,        // all of stream_ranges
+    TURN_INTERRUPTIBLE, // stream_ranges from the start, until stream_should_stop
+    TURN_EXITS,         // all of stream_ranges, with their outputs going to stream_give
+    TURN_OUTPUTS,       // the terminal, on stream_outputs, which are those of stream_ranges
+    TURN_TOTAL,         // likewise, but they have been folded into a jw_total
+    TURN_BROKEN         // throw an error: see LAUNCH_BROKEN
 } Turn;
 
 StreamSite *stream_site_new(void);
 // Counts a call whose pipeline cannot be read into a plan. `why` is a constant.
 void stream_decline(StreamSite *site, const char *why);
 
-// Takes over the plan's references. NULL leaves the whole call to the JVM.
+// NULL leaves the whole call to the JVM.
 StreamCall *stream_begin(StreamSite *site, Plan plan, Range elements);
 // Does the device's part, if it has one now. `done` counts the elements of the JVM's last turn.
 Turn stream_next(StreamCall *call, int64_t done);
 const Range *stream_ranges(const StreamCall *call, size_t *count);
 // `done` counts the elements that this turn has finished so far.
 bool stream_should_stop(StreamCall *call, int64_t done);
-void stream_end(StreamCall *call);
+// The word of a reference is its index in `objects`, in the high half. False if memory runs out.
+bool stream_give(StreamCall *call, int64_t element, int64_t word, JavaObject objects);
+// NULL if there are none.
+JavaObject stream_outputs(const StreamCall *call);
+// `done` is negative if an exception ends the call. It may also end early, when a search succeeds.
+void stream_end(StreamCall *call, int64_t done);

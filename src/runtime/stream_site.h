@@ -1,6 +1,7 @@
 // What is known about one stream site: its programs, and how fast the JVM and the device run them.
 #pragma once
 
+#include "runtime/exits.h"
 #include "runtime/kernel.h"
 #include "runtime/site.h"
 
@@ -8,15 +9,23 @@
 typedef struct Variant {
     Program *program;
     struct Variant *next;
-    int redefinition_count;
     atomic_bool superseded; // a class that it waited for may be ready by now
     Kernel *_Atomic kernel;
 
     // Under the site's mutex:
     double jvm_nanos_when_compiled;
     double kernel_nanos_per_cycle; // 0 until measured
+    Extent *extents;               // by region id: its tables, in the last call that listed them
+    Range *referents;              // by slot id, likewise
+    float *growth;                 // by exit: see find_room
+    double census_nanos;           // what listing them took
+    double harvest_share;          // of the room for outputs and kept objects that the last call used
+    double finish_nanos;           // the terminal's, on the JVM, for each element; negative until measured
     int launches;                  // that its last call needed
-    Error setback;                 // why its last attempt on the device came to nothing
+    ElementSet usual_exits;        // of the last call, if that was over `usual_range`
+    Range usual_range;
+    int predictions; // calls since they were last seen to exit
+    Error setback;   // why its last attempt on the device came to nothing
     int calls_to_sit_out, setbacks;
     bool unbuildable;
 } Variant;

@@ -3,7 +3,7 @@
 #include "base/os_thread.h"
 #include "runtime/copiers.h"
 #include "runtime/engine.h"
-#include "runtime/marks.h"
+#include "runtime/parts.h"
 #include "runtime/tunables.h"
 #include "runtime/workspace.h"
 
@@ -12,6 +12,8 @@ enum {
     SLICES_PER_COPIER = 4,
     MEASURED_BYTES = 32 << 20 // a smaller copy says more about latency than about the link
 };
+
+static const char HEAP_FAILED[] = "the JVM had no memory or stack left for a copy";
 
 static _Atomic double bytes_per_nano;
 
@@ -33,10 +35,6 @@ typedef struct {
     ArrayPart part;
     const uint64_t *marks;
 } Slice;
-
-static size_t bytes_of(ArrayPart part) {
-    return part.count * type_size(part.type);
-}
 
 static ArrayPart part_to_copy(const Copy *copy, int array) {
     return copy->upward ? copy->arrays[array].read : copy->arrays[array].written;
@@ -87,8 +85,8 @@ static bool upload_slice(Stage *stage, Slice slice, Error *error) {
             slice.array->original + (slice.part.first - slice.array->read.first) * type_size(slice.part.type);
     else if (!device->ops->wait(device, stage->queue, error))
         return false;
-    engine.host->read(slice.part, bytes);
-    return device->ops->upload(device, stage->queue, device_address(slice), bytes, bytes_of(slice.part),
+    if (!part_read(slice.part, bytes)) return fail(error, "%s", HEAP_FAILED);
+    return device->ops->upload(device, stage->queue, device_address(slice), bytes, part_bytes(slice.part),
                                error);
 }
 
@@ -99,7 +97,7 @@ static void upload_slices(Copier *copier, void *context) {
     Slice slice;
     for (int turn = 0; succeeded && take_slice(copy, &slice); turn ^= 1) {
         succeeded = upload_slice(&copier->stages[turn], slice, &error);
-        copy->bytes_moved += bytes_of(slice.part);
+        copy->bytes_moved += part_bytes(slice.part);
     }
     finish(copy, copier, succeeded, &error);
 }
@@ -111,9 +109,9 @@ static bool start_download(Copy *copy, Stage *stage, Slice *slice, Error *error)
     while (!slice->part.count && take_slice(copy, slice))
         if (slice->marks) slice->marks = marks_trim(&slice->part, slice->marks);
     if (!slice->part.count) return true;
-    copy->bytes_moved += bytes_of(slice->part);
+    copy->bytes_moved += part_bytes(slice->part);
     return device->ops->download(device, stage->queue, stage->bytes, device_address(*slice),
-                                 bytes_of(slice->part), error);
+                                 part_bytes(slice->part), error);
 }
 
 static void download_slices(Copier *copier, void *context) {
@@ -125,15 +123,20 @@ static void download_slices(Copier *copier, void *context) {
     for (int turn = 0; succeeded && slices[turn].part.count; turn ^= 1) {
         succeeded = device->ops->wait(device, copier->stages[turn].queue, &error) &&
                     start_download(copy, &copier->stages[!turn], &slices[!turn], &error);
-        if (succeeded) marks_write(slices[turn].part, copier->stages[turn].bytes, slices[turn].marks);
+        if (succeeded && !part_write(slices[turn].part, copier->stages[turn].bytes, slices[turn].marks))
+            succeeded = fail(&error, "%s", HEAP_FAILED);
     }
     finish(copy, copier, succeeded, &error);
 }
 
 static bool run_copy(const ArrayTransfer *arrays, int count, bool upward, size_t *traffic, Error *error) {
     Copy copy = {.arrays = arrays, .count = count, .upward = upward, .mutex = OS_MUTEX_INIT, .error = error};
-    size_t total = 0;
-    for (int array = 0; array < count; array++) total += bytes_of(part_to_copy(&copy, array));
+    size_t total = 0, plain = 0;
+    for (int array = 0; array < count; array++) {
+        ArrayPart part = part_to_copy(&copy, array);
+        total += part_bytes(part);
+        plain += part.column ? 0 : part_bytes(part);
+    }
     if (!total) return true;
     copy.slice_bytes = STAGE_BYTES;
     while (copy.slice_bytes > SMALLEST_SLICE_BYTES &&
@@ -143,7 +146,7 @@ static bool run_copy(const ArrayTransfer *arrays, int count, bool upward, size_t
     int64_t start = os_nanos();
     copiers_run(upward ? upload_slices : download_slices, &copy, total / copy.slice_bytes);
     *traffic += copy.bytes_moved;
-    if (!copy.failed && copy.bytes_moved >= MEASURED_BYTES)
+    if (!copy.failed && plain == total && copy.bytes_moved >= MEASURED_BYTES)
         bytes_per_nano = (3 * bytes_per_nano + (double)copy.bytes_moved / (double)(os_nanos() - start)) / 4;
     return !copy.failed;
 }
@@ -154,13 +157,13 @@ bool transfer_up(const ArrayTransfer *arrays, int count, Traffic *traffic, Error
 
 // An element that was written but not read may keep its new value: the JVM will write the same one.
 static void restore(const ArrayTransfer *array) {
-    ArrayPart read = array->read, written = array->written, both = read;
+    ArrayPart read = array->read, written = array->written, both = written;
     both.first = MAX(read.first, written.first);
     size_t end = MIN(read.first + read.count, written.first + written.count);
     if (both.first >= end) return;
     both.count = end - both.first;
-    marks_write(both, array->original + (both.first - read.first) * type_size(read.type),
-                array->marks ? array->marks + (both.first - written.first) / MARKS_PER_WORD : NULL);
+    part_write(both, array->original + (both.first - read.first) * type_size(read.type),
+               array->marks ? array->marks + (both.first - written.first) / MARKS_PER_WORD : NULL);
 }
 
 bool transfer_commit(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error) {

@@ -3,6 +3,8 @@
 
 // Calls that take the JVM less than this do not cross into native code, except now and then to be timed.
 static const double UNSEEN_CALL_NANOS = 20e3;
+// For this long, calls like one that has clearly belonged on the JVM do not cross either.
+static const double UNSEEN_SPELL_NANOS = 100e6;
 // No call that takes the JVM less than this can gain.
 static const double SMALL_CALL_NANOS = 100e3;
 // A site is compiled once the JVM has spent, or is about to spend, this long in it.
@@ -25,6 +27,7 @@ static const double GAIN_NEEDED_TO_START = 2;
 
 // What is assumed until it has been measured.
 static const double CYCLE_NANOS = 0.4;
+static const double MODEL_SLACK = 4; // how much slower than its estimated cycles the JVM may run the stages
 static const double DEVICE_THREAD_SLOWDOWN = 12; // one GPU thread against one CPU core
 static const double THREADS_PER_LANE = 4;        // that an arithmetic unit keeps going at full speed
 static const double LINK_BYTES_PER_NANO = 30;
@@ -32,6 +35,8 @@ static const double COPIER_BYTES_PER_NANO = 5;
 static const double PIN_NANOS_PER_BYTE = 0.6;
 static const double CALL_NANOS = 50e3;
 static const double ARRAY_NANOS = 15e3;
+static const double FRESH_OBJECT_NANOS = 40; // to create one on the heap, on one core
+static const double HARVEST_SHARE = 0.5;     // of the room for outputs and kept objects that gets used
 static const double SORT_NANOS_PER_BYTE = 0.015;
 static const double SORTED_SCAN_NANOS = 0.4; // the JVM's time for a key that is already in order
 
@@ -41,5 +46,13 @@ enum {
     MAX_CLASS_RETRIES = 8, // compilations of a site that waited for the JVM to initialise a class
     MAX_TUNINGS = 4,       // kernels for one program; the last trusts nothing
     MAX_EXIT_ROUNDS = 6,   // launches of one call
-    MAX_COPIERS = 16
+    MAX_GROWTHS = 24,      // further launches, each with more room for fresh objects
+    MAX_COPIERS = 16,
+    MAX_REFERENCES = 1 << 26,    // in one field, or in the arrays of one table
+    MAX_CENSUS_ROUNDS = 1 << 16, // each goes one link further into a list or tree
+
+    // A slab is the part of a call that the device does and commits at once.
+    LARGEST_SLAB = 1 << 25, // if it has outputs or keeps objects
+    FIRST_SEARCHED_SLAB = 1 << 20,
+    SMALLEST_SLAB = 1 << 10
 };

@@ -42,8 +42,8 @@ enum {
     PROLOGUE_SIZE = 8
 };
 
-static const Patch PATCHES[] = {{"sort", "([IIII)V", NULL, "offer", "([IIII)I"},
-                                {"run", "()V", "step", "stepInstead", "(LSample;)V"}};
+static const Patch PATCHES[] = {{PATCH_SORT, "sort", "([IIII)V", NULL, "offer", "([IIII)I"},
+                                {PATCH_CALLS, "run", "()V", "step", "stepInstead", "(LSample;)V"}};
 
 #define WRITE(out, ...) \
     buffer_append(out, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))
@@ -258,6 +258,25 @@ static void a_patch_that_does_not_fit_is_named(void **state) {
     expect_refusal_without("step", "run()V is not as expected");
 }
 
+// Many changes leave a class that can still be patched. None may be read out of bounds, or fail in silence.
+static void a_damaged_class_is_rewritten_or_refused(void **state) {
+    (void)state;
+    Buffer original = sample_class(false);
+    for (size_t bit = 0; bit < 8 * original.size; bit++) {
+        uint8_t *damaged = (uint8_t *)original.data + bit / 8;
+        Buffer rewritten = {0};
+        Error error = {""};
+        *damaged ^= 1 << bit % 8;
+        if (rewrite_first(&original, original.size, &rewritten, &error))
+            assert_true(rewritten.size > original.size);
+        else
+            assert_string_not_equal(error.text, "");
+        *damaged ^= 1 << bit % 8;
+        buffer_free(&rewritten);
+    }
+    buffer_free(&original);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pool_gives_names_and_numbers),
@@ -265,6 +284,7 @@ int main(void) {
         cmocka_unit_test(only_known_tags_are_read),
         cmocka_unit_test(a_class_is_rewritten_only_if_its_members_are_whole),
         cmocka_unit_test(a_patch_that_does_not_fit_is_named),
+        cmocka_unit_test(a_damaged_class_is_rewritten_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

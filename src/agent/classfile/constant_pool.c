@@ -30,6 +30,19 @@ ConstantPool constant_pool_read(Arena *arena, ClassReader *reader, int count) {
     return pool;
 }
 
+ClassReader constant_pool_skip(ClassReader *reader) {
+    read_bytes(reader, 8);
+    int count = read_u2(reader);
+    const uint8_t *start = reader->at;
+    for (int index = 1; index < count && !reader->failed; index++) {
+        ConstantTag tag = (ConstantTag)read_number(reader, 1);
+        uint64_t bits = read_number(reader, size_after(tag));
+        if (tag == CONSTANT_UTF8) read_bytes(reader, bits);
+        index += tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
+    }
+    return (ClassReader){start, reader->at, reader->failed};
+}
+
 Constant constant_at(ConstantPool pool, int index) {
     return index > 0 && index < pool.count ? pool.at[index] : (Constant){0};
 }

@@ -37,6 +37,8 @@ typedef struct {
 
 // Reads entries 1 to count - 1. A malformed pool sets the reader's `failed`.
 ConstantPool constant_pool_read(Arena *arena, ClassReader *reader, int count);
+// Goes from the start of a class file to its access flags, and returns the entries that it has passed.
+ClassReader constant_pool_skip(ClassReader *reader);
 
 // A bad index gives an entry with no tag, or an empty string.
 Constant constant_at(ConstantPool pool, int index);

@@ -52,10 +52,10 @@ static void write_stub_constants(const Rewriter *rewriter, const char *stub_clas
 
 // The stub's parameters after its first, and its result, must be the callee's.
 static bool is_redirected(const Rewriter *rewriter, const Patch *patch, const Instruction *instruction) {
-    return (instruction->opcode == BC_INVOKEVIRTUAL || instruction->opcode == BC_INVOKEINTERFACE) &&
-           strcmp(constant_member_name(rewriter->pool, instruction->operand), patch->callee) == 0 &&
-           strcmp(constant_member_descriptor(rewriter->pool, instruction->operand) + 1,
-                  strchr(patch->stub_descriptor, ';') + 1) == 0;
+    if (instruction->opcode != BC_INVOKEVIRTUAL && instruction->opcode != BC_INVOKEINTERFACE) return false;
+    const char *descriptor = constant_member_descriptor(rewriter->pool, instruction->operand);
+    return strcmp(constant_member_name(rewriter->pool, instruction->operand), patch->callee) == 0 &&
+           *descriptor == '(' && strcmp(descriptor + 1, strchr(patch->stub_descriptor, ';') + 1) == 0;
 }
 
 static bool redirect_calls(const Rewriter *rewriter, int patch, ClassReader attribute) {
@@ -81,18 +81,21 @@ static bool redirect_calls(const Rewriter *rewriter, int patch, ClassReader attr
 
 static bool add_prologue(const Rewriter *rewriter, int patch, ClassReader attribute) {
     int stub = stub_method_index(rewriter, patch);
-    const uint8_t prologue[] = {BC_ALOAD_0,      BC_ILOAD_0 + 1,       BC_ILOAD_0 + 2, BC_ILOAD_0 + 3,
+    const uint8_t for_sort[] = {BC_ALOAD_0,      BC_ILOAD_0 + 1,       BC_ILOAD_0 + 2, BC_ILOAD_0 + 3,
                                 BC_INVOKESTATIC, (uint8_t)(stub >> 8), (uint8_t)stub,  BC_ISTORE_0 + 2};
-    _Static_assert(sizeof prologue % 4 == 0, "switches stay aligned");
+    const uint8_t for_receiver[] = {BC_ALOAD_0, BC_INVOKESTATIC, (uint8_t)(stub >> 8), (uint8_t)stub};
+    _Static_assert(sizeof for_sort % 4 == 0 && sizeof for_receiver % 4 == 0, "switches stay aligned");
+    bool is_sort = rewriter->patches[patch].kind == PATCH_SORT;
+    size_t added = is_sort ? sizeof for_sort : sizeof for_receiver;
     int stack = read_u2(&attribute);
     write_u2(rewriter->out, MAX(stack, PROLOGUE_STACK));
     write_u2(rewriter->out, read_u2(&attribute));
     size_t size = read_number(&attribute, 4);
-    write_number(rewriter->out, size + sizeof prologue, 4);
-    buffer_append(rewriter->out, prologue, sizeof prologue);
+    write_number(rewriter->out, size + added, 4);
+    buffer_append(rewriter->out, is_sort ? for_sort : for_receiver, added);
     write_rest(rewriter->out, read_bytes(&attribute, size));
-    return size + sizeof prologue <= UINT16_MAX &&
-           shift_code_tables(rewriter->pool, attribute, sizeof prologue, rewriter->out);
+    return size + added <= UINT16_MAX &&
+           shift_code_tables(rewriter->pool, attribute, (int)added, rewriter->out);
 }
 
 static int find_patch(const Rewriter *rewriter, const char *name, const char *descriptor) {
@@ -116,7 +119,7 @@ static void copy_members(const Rewriter *rewriter, ClassReader *in) {
             size_t start = begin_attribute(out);
             if (patch < 0 || !is_code)
                 write_rest(out, attribute);
-            else if (rewriter->patches[patch].callee)
+            else if (rewriter->patches[patch].kind == PATCH_CALLS)
                 rewriter->applied[patch] = redirect_calls(rewriter, patch, attribute);
             else
                 rewriter->applied[patch] = add_prologue(rewriter, patch, attribute);

@@ -6,11 +6,16 @@
 
 #include <stdint.h>
 
+typedef enum {
+    PATCH_CALLS,   // the method's calls of `callee` go to the stub, with the receiver as its first argument
+    PATCH_SORT,    // the method takes an array and three ints, and first sets its second int to the stub's
+                   // answer
+    PATCH_RECEIVER // the method first passes `this` to the stub
+} PatchKind;
+
 typedef struct {
+    PatchKind kind;
     const char *method, *descriptor;
-    // The method's calls of this instance method become calls of the stub, with the receiver as its first
-    // argument. If NULL, the method, which is static and takes an array and three ints, first sets its second
-    // int to the stub's answer for the four.
     const char *callee;
     const char *stub_name, *stub_descriptor;
 } Patch;

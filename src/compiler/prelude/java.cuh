@@ -19,6 +19,36 @@ JW_INLINE unsigned long long jw_unsigned(jlong a) {
     return a;
 }
 
+JW_INLINE unsigned jw_thread() {
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+// Any value as 64 bits, and back.
+
+template <typename T> JW_INLINE jlong jw_to_word(T value) {
+    return value;
+}
+
+JW_INLINE jlong jw_to_word(float value) {
+    return __float_as_int(value);
+}
+
+JW_INLINE jlong jw_to_word(double value) {
+    return __double_as_longlong(value);
+}
+
+template <typename T> JW_INLINE void jw_from_word(T &value, jlong word) {
+    value = T(word);
+}
+
+JW_INLINE void jw_from_word(float &value, jlong word) {
+    value = __int_as_float(int(word));
+}
+
+JW_INLINE void jw_from_word(double &value, jlong word) {
+    value = __longlong_as_double(word);
+}
+
 JW_INLINE bool jw_in_bounds(int index, int length) {
     return jw_unsigned(index) < jw_unsigned(length);
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 enum {
-    JW_MAX_EXITS = 60000
+    JW_MAX_EXITS = 60000,
+    JW_WARP = 32,
+    JW_MERGED = 16,          // totals that one thread merges
+    JW_WORDS_PER_GROUP = 128 // of marks; as many groups again make a large group
 };
 
 typedef unsigned char jw_mark;
@@ -11,22 +14,66 @@ struct jw_exit {
     long long element, number;
 };
 
+// Starts as zeroes.
+struct jw_status {
+    unsigned long long exit_count; // may pass JW_MAX_EXITS; the kernel then gives up
+    unsigned long long operator_exit;
+    unsigned long long found; // the complement of the first output's index
+    unsigned long long collected;
+};
+
 struct jw_exit_log {
-    unsigned long long count; // may pass JW_MAX_EXITS; the kernel then gives up
+    struct jw_status status;
     struct jw_exit exits[JW_MAX_EXITS];
 };
 
-struct jw_launch {
-    long long first; // element
-    struct jw_exit_log *log;
-    const long long *skipped; // elements that the JVM has run, in ascending order
-    unsigned skipped_count;
-    unsigned threads; // `lanes` for each element
-    int lanes;
+// An element that the JVM has run, with its output if it had one.
+struct jw_given {
+    long long element, is_present, word;
 };
 
+// A fold of some outputs. The words hold longs or doubles. The stub knows this order.
+struct jw_total {
+    long long count, value, error, least, most;
+};
+
+// For jw_run.
+struct jw_launch {
+    long long first;  // element of this launch
+    long long count;  // of its elements
+    long long offset; // of the first among the outputs
+    long long seed;
+    long long identity; // of a reduction, if it has one
+    struct jw_exit_log *log;
+    const struct jw_given *given; // in ascending order
+    void *outputs;                // or, for a fold, a total for each thread
+    jw_mark *output_marks;        // or NULL, if each element has an output
+    unsigned long long *kept;     // by region: objects in the low half, entries in the high half
+    unsigned given_count;
+    unsigned threads; // `lanes` for each element, unless it is a fold
+    int lanes;
+    unsigned stripe_mask;
+    int has_identity;
+
+    // A thread of a fold takes `span` elements, `element_step` apart, from `thread_step` times its number.
+    unsigned span, element_step, thread_step;
+    // If this is set, it instead merges totals that lie so far apart, of `count` in all.
+    unsigned merge_step;
+};
+
+// For jw_pack_marks.
 struct jw_pack {
     const unsigned long long *marks; // 64 for each word
     unsigned long long *words;
     unsigned long long word_count;
+};
+
+// For jw_count_outputs, and then jw_compact.
+struct jw_compaction {
+    struct jw_status *status;
+    const unsigned long long *words;
+    unsigned *groups, *large_groups; // start as zeroes
+    const void *from;
+    void *to;
+    unsigned word_count, output_size;
 };

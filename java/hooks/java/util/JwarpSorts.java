@@ -11,31 +11,35 @@ final class JwarpSorts {
     // The runtime's SortOutcome.
     private static final int DONE = 0, ON_JVM = 1;
 
-    // Still 0 for a sort that the JDK makes while it links newSite.
-    private static final long INTS = newSite('I'), LONGS = newSite('J'), FLOATS = newSite('F'), DOUBLES = newSite('D');
-
     private JwarpSorts() {}
 
     static int offer(int[] keys, int parallelism, int low, int high) {
-        return offer(INTS, keys, parallelism, low, high);
+        return offer('I', keys, parallelism, low, high);
     }
 
     static int offer(long[] keys, int parallelism, int low, int high) {
-        return offer(LONGS, keys, parallelism, low, high);
+        return offer('J', keys, parallelism, low, high);
     }
 
     static int offer(float[] keys, int parallelism, int low, int high) {
-        return offer(FLOATS, keys, parallelism, low, high);
+        return offer('F', keys, parallelism, low, high);
     }
 
     static int offer(double[] keys, int parallelism, int low, int high) {
-        return offer(DOUBLES, keys, parallelism, low, high);
+        return offer('D', keys, parallelism, low, high);
     }
 
     /** A negative {@code low} is the complement of the real one, and marks the call that is being timed. */
-    private static int offer(long site, Object keys, int parallelism, int low, int high) {
+    private static int offer(char type, Object keys, int parallelism, int low, int high) {
         if (low < 0) return ~low;
-        return low == high || JwarpMemory.turnsAway(site, high - low) ? low : consult(site, keys, parallelism, low, high);
+        long site;
+        try {
+            site = JwarpSortSites.of(type);
+            if (low == high || JwarpMemory.turnsAway(site, high - low)) return low;
+        } catch (NoClassDefFoundError broken) {
+            return low; // The first sort of all had no stack left to initialise those classes.
+        }
+        return consult(site, keys, parallelism, low, high);
     }
 
     @Hidden
@@ -51,8 +55,6 @@ final class JwarpSorts {
         measured(site, high - low, parallelism > 1, System.nanoTime() - start);
         return high;
     }
-
-    private static native long newSite(char descriptor);
 
     private static native int sortOnDevice(long site, Object keys, int first, int count, boolean parallel);
 

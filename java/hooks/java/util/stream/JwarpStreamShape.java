@@ -1,8 +1,8 @@
 package java.util.stream;
 
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.Spliterator;
 import jdk.internal.misc.JwarpMemory;
 import jdk.internal.misc.Unsafe;
 
@@ -11,16 +11,24 @@ import jdk.internal.misc.Unsafe;
  * of each lambda. The edges are ClassValues, so they keep no class loaded.
  */
 final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
+    // Longer pipelines share a site, or one that is built in a loop would make sites without end.
+    private static final int MAX_STAGES = 32;
+
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    // One in this many small calls is timed all the same, in case its elements have become heavy.
-    private static final int SAMPLING = 64;
+    private static final long DEPTH = JwarpStreamFields.offset(AbstractPipeline.class, "depth", int.class);
+    private static final long PREVIOUS = JwarpStreamFields.offset(AbstractPipeline.class, "previousStage", Object.class);
+    static final JwarpStreamShape ROOT = new JwarpStreamShape(null, false);
 
     private final long[] functionOffsets;
+    private final boolean knowsItsSize;
     private volatile long site;
     private int calls;
+    /** Of a prefix: its operator is slow enough to be worth offering to the device. */
+    boolean isHeavy;
 
-    JwarpStreamShape(long[] functionOffsets) {
+    private JwarpStreamShape(long[] functionOffsets, boolean knowsItsSize) {
         this.functionOffsets = functionOffsets;
+        this.knowsItsSize = knowsItsSize;
     }
 
     /** Looks inside the JDK's stages, terminals and the wrapper of parallelSetAll, but not the user's lambdas. */
@@ -28,24 +36,41 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
     protected JwarpStreamShape computeValue(Class<?> type) {
         boolean isWrapper = type.getClassLoader() == null
                 && (type.getPackageName().equals("java.util.stream") || type.getName().startsWith("java.util.Arrays$"));
-        Field[] fields = isWrapper ? type.getDeclaredFields() : new Field[0];
+        Field[] fields = isWrapper ? JwarpStreamFields.of(type) : new Field[0];
         long[] offsets = new long[fields.length];
         int count = 0;
         for (Field field : fields) {
-            if (!Modifier.isStatic(field.getModifiers()) && field.getType().getPackageName().equals("java.util.function")) {
-                offsets[count++] = UNSAFE.objectFieldOffset(field);
-            }
+            if (field.getType().getPackageName().equals("java.util.function")) offsets[count++] = UNSAFE.objectFieldOffset(field);
         }
-        return new JwarpStreamShape(Arrays.copyOf(offsets, count));
+        boolean isEmpty = type.getName().startsWith("java.util.Spliterators$EmptySpliterator");
+        return new JwarpStreamShape(Arrays.copyOf(offsets, count), isEmpty || JwarpStreamSource.canSplit(type));
     }
 
-    JwarpStreamShape with(Object part) {
+    private JwarpStreamShape with(Object part) {
         JwarpStreamShape next = get(part.getClass());
         for (long offset : next.functionOffsets) {
             Object function = UNSAFE.getReference(part, offset);
             if (function != null) next = next.with(function);
         }
         return next;
+    }
+
+    static boolean hasStages(PipelineHelper<?> pipeline) {
+        return UNSAFE.getInt(pipeline, DEPTH) > 0;
+    }
+
+    /** Asks no other source for its size: that could run the user's code. */
+    static long admit(Object terminal, int flags, PipelineHelper<?> pipeline, Spliterator<?> source) {
+        JwarpStreamShape shape = ROOT.get(source.getClass());
+        long count = shape.knowsItsSize ? source.estimateSize() : 1;
+        if (count <= 0) return 0;
+        if (flags == 0) shape = shape.get(void.class);
+        Object stage = pipeline;
+        for (int left = Math.min(UNSAFE.getInt(stage, DEPTH), MAX_STAGES); left > 0; left--) {
+            shape = shape.with(stage);
+            stage = UNSAFE.getReference(stage, PREVIOUS);
+        }
+        return shape.with(terminal).admit(count);
     }
 
     /** The site's address, or 0 if this call is to stay on the JVM unseen. */
@@ -55,6 +80,6 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
                 if (site == 0) site = JwarpStreams.newSite();
             }
         }
-        return JwarpMemory.turnsAway(site, ++calls % SAMPLING == 0 ? Long.MAX_VALUE - 1 : count) ? 0 : site;
+        return JwarpMemory.turnsAway(site, JwarpMemory.samples(site, ++calls) ? Long.MAX_VALUE - 1 : count) ? 0 : site;
     }
 }

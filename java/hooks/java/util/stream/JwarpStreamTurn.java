@@ -1,23 +1,19 @@
 package java.util.stream;
 
-import java.util.Spliterator;
 import java.util.function.IntConsumer;
 import jdk.internal.vm.annotation.Hidden;
 
 /**
- * Runs ranges of a stream's elements on the JVM, in a way that can stop: the pool's threads take short pieces
- * from the front, so what they have not taken is one range that the device can have.
+ * Runs ranges of a stream's elements on the JVM, in a way that can stop: the pool's threads take pieces from the
+ * front, so what they have not taken is one range that the device can have.
  */
 final class JwarpStreamTurn implements IntConsumer {
     private static final long PIECE_NANOS = 200_000, FIRST_CHECK_NANOS = 2_000_000, MAX_CHECK_NANOS = 20_000_000;
 
-    private final TerminalOp<?, ?> terminal;
-    private final PipelineHelper<?> pipeline;
-    private final boolean ofLongs;
-    private final int workers = AbstractTask.getLeafTarget();
-    private final Thread caller = Thread.currentThread();
-    // Used by the caller only, since other threads may outlive the call after an exception. 0 if it cannot stop.
-    private final long call;
+    private final JwarpStreamCall call;
+    private final int workers = Math.max(AbstractTask.getLeafTarget(), 1);
+    private final boolean isInterruptible;
+    private final long smallestPiece;
     private final long start = System.nanoTime();
     private long nextCheck = FIRST_CHECK_NANOS;
 
@@ -27,23 +23,24 @@ final class JwarpStreamTurn implements IntConsumer {
     private long done;
     private boolean stopped;
 
-    JwarpStreamTurn(TerminalOp<?, ?> terminal, PipelineHelper<?> pipeline, boolean ofLongs, long[] ends, long call) {
-        this.terminal = terminal;
-        this.pipeline = pipeline;
-        this.ofLongs = ofLongs;
-        this.ends = ends;
+    /** Even pieces are as few as the JDK's own would be. */
+    JwarpStreamTurn(JwarpStreamCall call, long[] ends, boolean isInterruptible, boolean hasEvenPieces) {
         this.call = call;
+        this.ends = ends;
+        this.isInterruptible = isInterruptible;
+        smallestPiece = hasEvenPieces && ends.length == 2 ? (ends[1] - ends[0]) / workers + 1 : 1;
     }
 
     /** Returns how many elements have run. */
     @Hidden
     long run() {
-        Spliterator.OfInt each = new Streams.RangeIntSpliterator(0, Math.max(workers, 1), false);
-        ForEachOps.makeInt(this, false)
-                .evaluateParallel(new IntPipeline.Head<Integer>(each, StreamOpFlag.fromCharacteristics(each), true), each);
+        long count = 0;
+        for (int at = 0; at < ends.length; at += 2) count += ends[at + 1] - ends[at] + 1;
+        if (count > 0) JwarpStreamTask.run((int) Math.min(workers, count), this);
         return finish(0, false);
     }
 
+    /** Only worker 0 asks the runtime, since the others may outlive the call after an exception. */
     @Hidden
     @Override
     public void accept(int worker) {
@@ -51,13 +48,15 @@ final class JwarpStreamTurn implements IntConsumer {
         boolean failed = true;
         try {
             for (long size = 1, before = System.nanoTime(); take(size, piece); ) {
-                runPiece(piece[0], piece[1]);
+                call.runPiece(piece[0], piece[1]);
                 long now = System.nanoTime(), count = piece[1] - piece[0] + 1, total = finish(count, false);
-                size = Math.max(1, Math.min(4 * count, (long) ((double) count * PIECE_NANOS / (now - before + 1))));
+                long pause = Math.min(MAX_CHECK_NANOS, FIRST_CHECK_NANOS + (now - start) / 8);
+                double wanted = Math.max(PIECE_NANOS, pause / 10);
+                size = Math.max(1, Math.min(4 * Math.min(count, Long.MAX_VALUE / 4), (long) (count * wanted / (now - before + 1))));
                 before = now;
-                if (call != 0 && Thread.currentThread() == caller && now - start >= nextCheck) {
-                    finish(0, JwarpStreams.shouldStop(call, total));
-                    nextCheck = now - start + Math.min(MAX_CHECK_NANOS, FIRST_CHECK_NANOS + (now - start) / 8);
+                if (isInterruptible && worker == 0 && now - start >= nextCheck) {
+                    finish(0, call.shouldStop(total));
+                    nextCheck = now - start + pause;
                 }
             }
             failed = false;
@@ -66,21 +65,13 @@ final class JwarpStreamTurn implements IntConsumer {
         }
     }
 
-    @Hidden
-    @SuppressWarnings("unchecked")
-    private void runPiece(long first, long last) {
-        Spliterator<?> elements = ofLongs ? new Streams.RangeLongSpliterator(first, last, true)
-                : new Streams.RangeIntSpliterator((int) first, (int) last, true);
-        ((TerminalOp<Object, ?>) terminal).evaluateSequential((PipelineHelper<Object>) pipeline, elements);
-    }
-
     /** Pieces shrink towards the end, so that the threads finish together. */
     private synchronized boolean take(long size, long[] piece) {
-        if (stopped || range == ends.length) return false;
-        long first = ends[range], last = ends[range + 1];
+        if (stopped || range == ends.length || call.isSettledBefore(ends[range])) return false;
+        long first = ends[range], left = ends[range + 1] - first;
         piece[0] = first;
-        piece[1] = first + Math.min(size - 1, (last - first) / (workers + 1));
-        if (piece[1] == last) range += 2;
+        piece[1] = first + Math.min(Math.max(Math.min(size - 1, left / (workers + 1)), smallestPiece - 1), left);
+        if (piece[1] == ends[range + 1]) range += 2;
         else ends[range] = piece[1] + 1;
         return true;
     }

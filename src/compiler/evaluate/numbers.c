@@ -1,5 +1,5 @@
 // Evaluates the instructions that need no object: constants, locals, the stack, arithmetic and comparisons.
-#include "compiler/evaluator.h"
+#include "compiler/evaluate/evaluator.h"
 
 #include <string.h>
 
@@ -70,17 +70,9 @@ static void evaluate_binary(Evaluator *evaluator, Op op) {
     if ((op == OP_DIV || op == OP_REM) && value_is_integer(right)) {
         Value *zero = value_constant(evaluator->graph, right->type, 0);
         Value *is_zero = build_op(evaluator, OP_EQ, TYPE_INT, right, zero);
-        if (!build_check(evaluator, build_not(evaluator, is_zero), REASON_DIVISION_BY_ZERO)) return;
+        build_check(evaluator, build_not(evaluator, is_zero), REASON_DIVISION_BY_ZERO, NULL);
     }
     push(evaluator, build_op(evaluator, op, left->type, left, right));
-}
-
-static Value *narrow(Evaluator *evaluator, int opcode, Value *value) {
-    if (opcode == BC_I2C)
-        return build_op(evaluator, OP_AND, TYPE_INT, value, build_int(evaluator, UINT16_MAX));
-    Value *dropped_bits = build_int(evaluator, opcode == BC_I2B ? 24 : 16);
-    return build_op(evaluator, OP_SHR, TYPE_INT, build_op(evaluator, OP_SHL, TYPE_INT, value, dropped_bits),
-                    dropped_bits);
 }
 
 // Each type converts to the three others, in order.
@@ -101,6 +93,7 @@ static Value *compare(Evaluator *evaluator, int opcode) {
 bool evaluate_arithmetic(Evaluator *evaluator, const Instruction *instruction) {
     static const Op FOR_ALL_NUMBERS[] = {OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_REM};
     static const Op FOR_INTEGERS[] = {OP_SHL, OP_SHR, OP_USHR, OP_AND, OP_OR, OP_XOR};
+    static const JavaType NARROW_TYPES[] = {TYPE_BYTE, TYPE_CHAR, TYPE_SHORT};
     int opcode = instruction->opcode;
     if (opcode >= BC_IADD && opcode <= BC_DREM)
         evaluate_binary(evaluator, FOR_ALL_NUMBERS[(opcode - BC_IADD) / 4]);
@@ -111,7 +104,7 @@ bool evaluate_arithmetic(Evaluator *evaluator, const Instruction *instruction) {
     else if (opcode >= BC_I2L && opcode <= BC_D2F)
         push(evaluator, build_op(evaluator, OP_CONVERT, conversion_result(opcode), pop(evaluator), NULL));
     else if (opcode >= BC_I2B && opcode <= BC_I2S)
-        push(evaluator, narrow(evaluator, opcode, pop(evaluator)));
+        push(evaluator, build_narrowing(evaluator, pop(evaluator), NARROW_TYPES[opcode - BC_I2B]));
     else if (opcode >= BC_LCMP && opcode <= BC_DCMPG)
         push(evaluator, compare(evaluator, opcode));
     else
@@ -148,8 +141,11 @@ Value *evaluate_condition(Evaluator *evaluator, int opcode, bool *negated) {
                               negated);
     if (opcode >= BC_IF_ACMPEQ) {
         Value *other = pop(evaluator);
-        EACH (region, value->targets.regions) (*region)->compared = true;
-        EACH (region, other->targets.regions) (*region)->compared = true;
+        EACH (region, value->targets.regions)
+            EACH (rival, other->targets.regions)
+                if ((*region)->type == (*rival)->type &&
+                    ((*region)->kind == REGION_FRESH ? *region == *rival : (*rival)->kind != REGION_FRESH))
+                    (*region)->compared = (*rival)->compared = true;
         return build_relation(evaluator, opcode - BC_IF_ACMPEQ, other, value, negated);
     }
     if (opcode >= BC_IF_ICMPEQ)

@@ -1,6 +1,5 @@
 // Evaluates one method's control flow, block by block in reverse postorder.
-#include "compiler/budget.h"
-#include "compiler/evaluator.h"
+#include "compiler/evaluate/evaluator.h"
 
 typedef struct LoopGuess {
     bool varies;
@@ -69,6 +68,7 @@ static void enter_loop(Evaluator *evaluator, const CodeBlock *code) {
         frame->words[word] =
             build(evaluator, (Value){.op = OP_PHI, .type = initial->type, .targets = targets}, initial, NULL);
     }
+    note_roots(evaluator);
     entry->header_words = arena_copy(graph->arena, frame->words, (size_t)frame->top * sizeof(Value *));
 }
 
@@ -98,7 +98,7 @@ static void close_loop(Evaluator *evaluator, const CodeBlock *code) {
 static void go_to(Evaluator *evaluator, const CodeBlock *from, int offset) {
     if (!evaluator->block) return;
     Frame *frame = evaluator->frame;
-    const CodeBlock *to = frame->inlining->flow->block_at[offset];
+    const CodeBlock *to = frame->inlining->method->flow->block_at[offset];
     if (to->order <= from->order)
         close_loop(evaluator, to);
     else
@@ -156,11 +156,13 @@ static void evaluate_block(Evaluator *evaluator, const CodeBlock *code) {
     if (!join_finish(evaluator, join, frame->words)) return;
     frame->top = join->width;
     move_to(evaluator, code->start);
-    if (code->is_loop_header) enter_loop(evaluator, code);
+    // What makes an exception and its message is often more code than all the rest.
+    if (code->throws && !code->returns) build_exit(evaluator, REASON_THROW, NULL);
+    if (code->is_loop_header && evaluator->block) enter_loop(evaluator, code);
 
     Instruction instruction;
     for (int at = code->start; at < code->end && evaluator->block; at += instruction.size) {
-        if (++evaluator->steps > MAX_EVALUATION_STEPS)
+        if (++evaluator->shape->lessons->steps > MAX_EVALUATION_STEPS)
             refuse(evaluator, REASON_TOO_LARGE, "too much bytecode");
         bytecode_decode(method->code, method->code_size, at, &instruction);
         move_to(evaluator, at);
@@ -169,48 +171,49 @@ static void evaluate_block(Evaluator *evaluator, const CodeBlock *code) {
     go_to(evaluator, code, code->end);
 }
 
-static Inlining *inlining_for(Evaluator *evaluator, JavaMethod *method, const Region *receiver) {
-    Inlining *caller = evaluator->frame ? evaluator->frame->inlining : &evaluator->outermost;
+// One instruction may inline a method several times, for the stages of an inner stream.
+static Inlining *inlining_for(Evaluator *evaluator, JavaMethod *method) {
+    Inlining *caller = evaluator->frame ? evaluator->frame->inlining : evaluator->outermost;
     int offset = evaluator->frame ? evaluator->frame->offset : 0;
     EACH (known, caller->callees)
-        if ((*known)->method == method && (*known)->call_offset == offset && (*known)->receiver == receiver)
+        if ((*known)->method == method && (*known)->call_offset == offset &&
+            (*known)->last_evaluation != evaluator->evaluation)
             return *known;
     Arena *arena = evaluator->shape->arena;
     Inlining *inlining = NEW(arena, Inlining);
-    *inlining = (Inlining){.method = method, .call_offset = offset, .receiver = receiver};
-    inlining->flow = bytecode_flow(arena, method->code, method->code_size, method->local_count);
-    if (inlining->flow) inlining->guesses = NEW_ARRAY(arena, LoopGuess *, inlining->flow->blocks.count);
+    *inlining = (Inlining){.method = method,
+                           .call_offset = offset,
+                           .path = method_subject(caller->path + (uint64_t)offset, method)};
+    if (!method->flow)
+        method->flow = bytecode_flow(arena, method->code, method->code_size, method->local_count);
+    if (method->flow) inlining->guesses = NEW_ARRAY(arena, LoopGuess *, method->flow->blocks.count);
     PUSH(arena, caller->callees, inlining);
     return inlining;
 }
 
-static bool is_too_deep(const Evaluator *evaluator, const JavaMethod *method) {
-    int depth = 0, recursion = 0;
-    for (const Frame *frame = evaluator->frame; frame; frame = frame->caller) {
-        depth++;
-        recursion += frame->inlining->method == method;
-    }
-    return depth >= MAX_CALL_DEPTH || recursion >= MAX_RECURSION_DEPTH;
-}
-
-Value *inline_method(Evaluator *evaluator, JavaMethod *method, const Region *receiver, Value **arguments,
-                     int count) {
-    if (is_too_deep(evaluator, method)) return build_exit(evaluator, REASON_RECURSION, method->name);
-    Inlining *inlining = inlining_for(evaluator, method, receiver);
-    if (!inlining->flow) return build_exit(evaluator, REASON_ODD_BYTECODE, "a subroutine");
-
+Value *inline_method(Evaluator *evaluator, const Call *call) {
+    JavaMethod *method = call->method;
+    Inlining *inlining = inlining_for(evaluator, method);
+    inlining->last_evaluation = evaluator->evaluation;
+    if (!method->flow) return build_exit(evaluator, REASON_ODD_BYTECODE, "a subroutine");
     Arena *arena = evaluator->graph->arena;
-    Frame frame = {.caller = evaluator->frame, .inlining = inlining, .call_position = evaluator->position};
-    frame.words = NEW_ARRAY(arena, Value *, method->local_count + 2 * count + inlining->flow->stack_bound);
-    frame.entries = NEW_ARRAY(arena, Entry, inlining->flow->blocks.count);
+    if (lessons_have(evaluator->shape->lessons, LESSON_CUT, inlining->path))
+        return build_exit(evaluator, REASON_TOO_LARGE, arena_printf(arena, "its call of %s", method->name));
+
+    Frame frame = {.caller = evaluator->frame,
+                   .inlining = inlining,
+                   .call_position = evaluator->position,
+                   .arguments = call->arguments,
+                   .size_at_call = graph_size(evaluator->graph)};
+    frame.words =
+        NEW_ARRAY(arena, Value *, method->local_count + 2 * call->count + method->flow->stack_bound);
+    frame.entries = NEW_ARRAY(arena, Entry, method->flow->blocks.count);
     evaluator->frame = &frame;
-    for (int index = 0; index < count; index++) push(evaluator, arguments[index]);
+    for (int index = 0; index < call->count; index++) push(evaluator, call->arguments[index]);
     join_add(evaluator, &frame.entries[0].forward, frame.words, method->local_count);
-    EACH (code, inlining->flow->blocks) evaluate_block(evaluator, *code);
+    EACH (code, method->flow->blocks) evaluate_block(evaluator, *code);
 
     evaluator->frame = frame.caller;
     evaluator->position = frame.call_position;
-    Value *result = NULL;
-    join_finish(evaluator, &frame.returns, &result);
-    return result;
+    return join_last(evaluator, &frame.returns, NULL);
 }

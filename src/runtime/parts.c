@@ -1,6 +1,8 @@
-#include "runtime/marks.h"
+#include "runtime/parts.h"
 
 #include "runtime/engine.h"
+
+#include <string.h>
 
 enum {
     // A call into the JVM for each run of marks costs about as much as testing this many elements one by one.
@@ -40,18 +42,27 @@ static size_t find(const uint64_t *marks, size_t at, size_t end, bool marked) {
     return end;
 }
 
-void marks_write(ArrayPart part, const char *from, const uint64_t *marks) {
+static char *own_bytes(ArrayPart part) {
+    if (!part.column || part.column->kind != COLUMN_BYTES) return NULL;
+    return part.column->bytes + (part.first - (size_t)part.column->offset) * type_size(part.type);
+}
+
+bool part_read(ArrayPart part, void *to) {
+    return own_bytes(part) ? memcpy(to, own_bytes(part), part_bytes(part)) != NULL
+                           : engine.host->read(part, to);
+}
+
+bool part_write(ArrayPart part, const char *from, const uint64_t *marks) {
     const Host *host = engine.host;
-    if (!marks) {
-        host->write(part, from);
-        return;
-    }
+    if (own_bytes(part)) return memcpy(own_bytes(part), from, part_bytes(part));
+    if (!marks) return host->write(part, from);
     size_t runs = run_count(marks, part.count);
     bool scattered = runs > ELEMENTS_PER_CALL && runs * ELEMENTS_PER_CALL > part.count;
-    if (scattered && host->write_marked(part, from, marks)) return;
+    if (scattered && host->write_marked(part, from, marks)) return true;
     for (size_t start, end = 0; (start = find(marks, end, part.count, true)) < part.count;) {
         end = find(marks, start, part.count, false);
-        host->write((ArrayPart){part.array, part.type, part.first + start, end - start},
-                    from + start * type_size(part.type));
+        ArrayPart run = {part.array, part.type, part.first + start, end - start, part.column};
+        if (!host->write(run, from + start * type_size(part.type))) return false;
     }
+    return true;
 }

@@ -1,0 +1,149 @@
+package java.util.stream;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Spliterator;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import jdk.internal.vm.annotation.Hidden;
+
+/** The JVM's side of one call: it takes the turns that the runtime gives it. */
+final class JwarpStreamCall {
+    // The runtime's Turn.
+    private static final int NONE = 0, WHOLE = 1, RANGES = 2, INTERRUPTIBLE = 3, EXITS = 4, OUTPUTS = 5, TOTAL = 6;
+
+    private final PipelineHelper<Object> pipeline;
+    private final Spliterator<Object> whole;
+    private final JwarpStreamSource source;
+    private final JwarpStreamEnd end;
+    private long call;
+    private long firstUnrun = Long.MIN_VALUE;
+
+    // The outputs of elements that exited, until the device has taken them in with its own.
+    private final TreeMap<Long, JwarpStreamOutlet> given = new TreeMap<>();
+    private Object[] givenObjects = new Object[1];
+    private int givenObjectCount = 1;
+    private volatile boolean isCapturing;
+
+    private JwarpStreamCall(PipelineHelper<Object> pipeline, Spliterator<Object> whole, JwarpStreamSource source, JwarpStreamEnd end) {
+        this.pipeline = pipeline;
+        this.whole = whole;
+        this.source = source;
+        this.end = end;
+    }
+
+    /** Null leaves the call to the JDK. */
+    @Hidden
+    @SuppressWarnings("unchecked")
+    static JwarpStreamCall plan(long site, Object terminal, PipelineHelper<?> anyPipeline, Spliterator<?> whole, boolean flatten) {
+        PipelineHelper<Object> pipeline = (PipelineHelper<Object>) anyPipeline;
+        if (!JwarpStreamSource.canSplit(whole.getClass()) || !whole.hasCharacteristics(Spliterator.SUBSIZED)) {
+            JwarpStreams.decline(site, JwarpStreams.ODD_SOURCE);
+            return null;
+        }
+        JwarpStreamSource source = new JwarpStreamSource(whole);
+        long size = pipeline.exactOutputSizeIfKnown(whole);
+        if (size >= Nodes.MAX_ARRAY_SIZE && terminal instanceof IntFunction || size >= 0 && JwarpStreamEndReduce.counts(terminal)) return null;
+        JwarpStreamEnd end = terminal instanceof TerminalOp<?, ?> operation ? JwarpStreamEnd.of((TerminalOp<Object, ?>) operation, pipeline)
+                : JwarpStreamEndArray.of((IntFunction<Object[]>) terminal, pipeline, size, source.first, flatten);
+        if (end == null) {
+            JwarpStreams.decline(site, JwarpStreams.ODD_TERMINAL);
+            return null;
+        }
+        JwarpStreamCall planned = new JwarpStreamCall(pipeline, (Spliterator<Object>) whole, source, end);
+        planned.call = begin(site, source.first, source.count, source.elementType(), source.feeding(pipeline.wrapSink(end.deviceSink())),
+                JwarpStreamShape.hasStages(pipeline), end.outputType, end.terminal, end.function, end.commutes, end.hasIdentity, end.identity);
+        return planned.call == 0 ? null : planned;
+    }
+
+    @Hidden
+    Object run() {
+        long done = 0, reported = -1;
+        try {
+            for (int turn; !end.isSettledBefore(firstUnrun) && (turn = next(call, done)) != NONE; ) {
+                if (turn == WHOLE && end.runsInTheJdksWay()) {
+                    Object result = end.runWhole(whole);
+                    reported = source.count;
+                    return result;
+                }
+                done = take(turn, ranges(call));
+            }
+            reported = done;
+        } finally {
+            end(call, reported);
+        }
+        source.checkUnchanged();
+        for (Map.Entry<Long, JwarpStreamOutlet> entry : given.entrySet()) {
+            end.addOutputs(entry.getKey(), entry.getValue().toArray(end.outputType));
+        }
+        return end.finish();
+    }
+
+    @Hidden
+    private long take(int turn, long[] ends) {
+        if (turn == OUTPUTS || turn == TOTAL) {
+            Object outputs = outputs(call);
+            given.headMap(ends[1], true).clear();
+            if (turn == TOTAL) end.addTotal(ends[0], (long[]) outputs);
+            else if (outputs != null) end.addOutputs(ends[0], outputs);
+            firstUnrun = ends[1] == Long.MAX_VALUE ? ends[1] : ends[1] + 1;
+            return 0;
+        }
+        if (turn > TOTAL) throw new OutOfMemoryError("jwarp could not finish adding to an atomic");
+        isCapturing = turn == EXITS && end.needsOutputs();
+        boolean hasEvenPieces = turn != EXITS && end.wantsEvenPieces(turn == INTERRUPTIBLE);
+        long done = new JwarpStreamTurn(this, ends.clone(), turn == INTERRUPTIBLE, hasEvenPieces).run();
+        for (int at = 0; isCapturing && at < ends.length; at += 2) give(ends[at], given.get(ends[at]));
+        if (turn != EXITS && ends.length == 2) firstUnrun = ends[0] + done;
+        return done;
+    }
+
+    private void give(long element, JwarpStreamOutlet outlet) {
+        if (outlet == null) return;
+        long word = outlet.word;
+        if (outlet.object != null) {
+            if (givenObjectCount == givenObjects.length) givenObjects = Arrays.copyOf(givenObjects, 2 * givenObjectCount);
+            word = (long) givenObjectCount << 32;
+            givenObjects[givenObjectCount++] = outlet.object;
+        }
+        if (!give(call, element, word, outlet.object == null ? null : givenObjects)) throw new OutOfMemoryError();
+        end.noteOutputAt(element);
+    }
+
+    /** For any thread. */
+    @Hidden
+    void runPiece(long first, long last) {
+        Sink<Object> sink = isCapturing ? end.deviceSink() : end.newSink(first);
+        pipeline.wrapAndCopyInto(sink, source.slice(first, last));
+        if (!isCapturing) {
+            end.addPiece(first, sink);
+        } else if (JwarpStreamEnd.outletOf(sink).isPresent) {
+            synchronized (given) {
+                given.put(first, JwarpStreamEnd.outletOf(sink));
+            }
+        }
+    }
+
+    boolean isSettledBefore(long element) {
+        return end.isSettledBefore(element);
+    }
+
+    boolean shouldStop(long done) {
+        return shouldStop(call, done);
+    }
+
+    private static native long begin(long site, long first, long count, char element, Object head, boolean hasStages, char output,
+            int terminal, Object function, boolean commutes, boolean hasIdentity, long identity);
+
+    private static native int next(long call, long done);
+
+    private static native long[] ranges(long call);
+
+    private static native boolean shouldStop(long call, long done);
+
+    private static native boolean give(long call, long element, long word, Object[] objects);
+
+    private static native Object outputs(long call);
+
+    private static native void end(long call, long done);
+}

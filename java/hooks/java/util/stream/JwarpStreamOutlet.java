@@ -1,0 +1,51 @@
+package java.util.stream;
+
+import java.util.function.DoubleConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+
+/** The end of a chain of sinks. In a kernel, accept leads to the plan's terminal; on the JVM it keeps the first value. */
+final class JwarpStreamOutlet implements Sink<Object>, IntConsumer, LongConsumer, DoubleConsumer {
+    boolean isPresent;
+    long word;
+    Object object;
+
+    private void keep(long newWord, Object newObject) {
+        if (isPresent) return;
+        isPresent = true;
+        word = newWord;
+        object = newObject;
+    }
+
+    @Override
+    public void accept(int value) {
+        keep(value, null);
+    }
+
+    @Override
+    public void accept(long value) {
+        keep(value, null);
+    }
+
+    @Override
+    public void accept(double value) {
+        keep(Double.doubleToRawLongBits(value), null);
+    }
+
+    @Override
+    public void accept(Object value) {
+        keep(0, value);
+    }
+
+    @Override
+    public boolean cancellationRequested() {
+        return isPresent;
+    }
+
+    /** An array of that one value. */
+    Object toArray(char type) {
+        if (type == 'I') return new int[] {(int) word};
+        if (type == 'J') return new long[] {word};
+        return type == 'D' ? new double[] {Double.longBitsToDouble(word)} : new Object[] {object};
+    }
+}

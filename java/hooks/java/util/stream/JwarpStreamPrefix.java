@@ -1,0 +1,126 @@
+package java.util.stream;
+
+import java.lang.reflect.Array;
+import java.util.concurrent.CountedCompleter;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntConsumer;
+import java.util.function.LongBinaryOperator;
+import jdk.internal.vm.annotation.Hidden;
+
+/**
+ * Arrays.parallelPrefix as two parallel streams over chunks, which can then move like any other: one finds each
+ * chunk's total, and after a prefix of those the other writes the results.
+ */
+public final class JwarpStreamPrefix implements IntConsumer {
+    private static final int CHUNK = 64, SMALLEST_TIMED = 4096;
+    // On one core, for each element. A quicker operator cannot pay for the copies.
+    private static final long HEAVY_NANOS = 40, HEAVY_CALL_NANOS = 20_000_000;
+    private static final short IS_TIMED = 1;
+
+    private final Object array, totals;
+    private final int from, to;
+    private final boolean writes;
+    // Typed, because a site is found by the classes in such fields.
+    private final IntBinaryOperator ofInts;
+    private final LongBinaryOperator ofLongs;
+    private final DoubleBinaryOperator ofDoubles;
+    private final BinaryOperator<Object> ofObjects;
+
+    @SuppressWarnings("unchecked")
+    private JwarpStreamPrefix(Object array, int from, int to, Object operator, Object totals, boolean writes) {
+        this.array = array;
+        this.from = from;
+        this.to = to;
+        this.totals = totals;
+        this.writes = writes;
+        ofInts = array instanceof int[] ? (IntBinaryOperator) operator : null;
+        ofLongs = array instanceof long[] ? (LongBinaryOperator) operator : null;
+        ofDoubles = array instanceof double[] ? (DoubleBinaryOperator) operator : null;
+        ofObjects = array instanceof Object[] ? (BinaryOperator<Object>) operator : null;
+    }
+
+    /** Each of the JDK's tasks starts with this. It takes over the root, and leaves it nothing to do. */
+    @Hidden
+    public static void offer(CountedCompleter<?> task) {
+        if (task.getCompleter() != null || task.getForkJoinTaskTag() == IS_TIMED) return;
+        Object array, operator;
+        int from, to;
+        JwarpStreamShape shape;
+        try {
+            from = (int) JwarpStreamFields.getWord(task, "lo");
+            to = (int) JwarpStreamFields.getWord(task, "hi");
+            if (to - from < (JwarpStreams.isForced() ? 2 : SMALLEST_TIMED) || JwarpStreamFields.get(task, "left") != null) return;
+            array = JwarpStreamFields.get(task, "array");
+            operator = JwarpStreamFields.get(task, "function");
+            shape = JwarpStreamShape.ROOT.get(task.getClass()).get(operator.getClass());
+        } catch (LinkageError unexpected) {
+            return;
+        }
+        if (shape.isHeavy || JwarpStreams.isForced()) run(array, from, to, operator);
+        else time(shape, JwarpStreamFields.copy(task), to - from);
+        JwarpStreamFields.setWord(task, "lo", -1);
+        task.quietlyComplete();
+    }
+
+    @Hidden
+    private static void time(JwarpStreamShape shape, CountedCompleter<?> task, int count) {
+        task.setForkJoinTaskTag(IS_TIMED);
+        long start = System.nanoTime();
+        task.invoke();
+        long nanos = System.nanoTime() - start;
+        shape.isHeavy = nanos > HEAVY_CALL_NANOS && nanos * (AbstractTask.getLeafTarget() / 4 + 1) > HEAVY_NANOS * count;
+        long site = shape.isHeavy ? 0 : shape.admit(count);
+        if (site != 0) JwarpStreams.decline(site, JwarpStreams.QUICK_PREFIX);
+    }
+
+    @Hidden
+    private static void run(Object array, int from, int to, Object operator) {
+        int chunks = (to - from - 1) / CHUNK + 1;
+        Object totals = Array.newInstance(array instanceof Object[] ? Object.class : array.getClass().getComponentType(), chunks - 1);
+        if (chunks > 1) IntStream.range(0, chunks - 1).parallel().forEach(new JwarpStreamPrefix(array, from, to, operator, totals, false));
+        if (chunks > CHUNK) run(totals, 0, chunks - 1, operator);
+        else if (chunks > 1) new JwarpStreamPrefix(totals, 0, chunks - 1, operator, totals, true).accept(0);
+        IntStream.range(0, chunks).parallel().forEach(new JwarpStreamPrefix(array, from, to, operator, totals, true));
+    }
+
+    @Override
+    public void accept(int chunk) {
+        int first = from + chunk * CHUNK, end = first + Math.min(CHUNK, to - first);
+        boolean carries = writes && chunk > 0;
+        if (ofInts != null) {
+            int[] values = (int[]) array, sums = (int[]) totals;
+            int sum = carries ? sums[chunk - 1] : values[first];
+            for (int at = carries ? first : first + 1; at < end; at++) {
+                sum = ofInts.applyAsInt(sum, values[at]);
+                if (writes) values[at] = sum;
+            }
+            if (!writes) sums[chunk] = sum;
+        } else if (ofLongs != null) {
+            long[] values = (long[]) array, sums = (long[]) totals;
+            long sum = carries ? sums[chunk - 1] : values[first];
+            for (int at = carries ? first : first + 1; at < end; at++) {
+                sum = ofLongs.applyAsLong(sum, values[at]);
+                if (writes) values[at] = sum;
+            }
+            if (!writes) sums[chunk] = sum;
+        } else if (ofDoubles != null) {
+            double[] values = (double[]) array, sums = (double[]) totals;
+            double sum = carries ? sums[chunk - 1] : values[first];
+            for (int at = carries ? first : first + 1; at < end; at++) {
+                sum = ofDoubles.applyAsDouble(sum, values[at]);
+                if (writes) values[at] = sum;
+            }
+            if (!writes) sums[chunk] = sum;
+        } else {
+            Object[] values = (Object[]) array, sums = (Object[]) totals;
+            Object sum = carries ? sums[chunk - 1] : values[first];
+            for (int at = carries ? first : first + 1; at < end; at++) {
+                sum = ofObjects.apply(sum, values[at]);
+                if (writes) values[at] = sum;
+            }
+            if (!writes) sums[chunk] = sum;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+// Evaluates a plan: each element goes to its head, and what reaches the outlet goes to its terminal.
+#include "compiler/evaluate/evaluator.h"
+
+enum {
+    HEAD,
+    FUNCTION
+};
+
+static Value *read_root(Evaluator *evaluator, int ordinal) {
+    return read_input(evaluator, shape_slot(evaluator->shape,
+                                            (Slot){SLOT_ROOT, .ordinal = ordinal, .type = TYPE_REFERENCE}));
+}
+
+static Value *element(Evaluator *evaluator) {
+    return value_floating(evaluator->graph,
+                          (Value){.op = OP_ELEMENT, .type = evaluator->shape->plan->element});
+}
+
+Value *call_element_number(Evaluator *evaluator, Call *call) {
+    (void)call;
+    return build_conversion(evaluator, element(evaluator), TYPE_LONG);
+}
+
+Value *call_outlet(Evaluator *evaluator, Call *call) {
+    Value *value = call->arguments[1];
+    if (evaluator->shape->plan->terminal == TERMINAL_EACH)
+        return call_by_name(evaluator, "accept", call->descriptor,
+                            (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
+    if (value->type != evaluator->shape->plan->output) return build_exit(evaluator, REASON_THROW, NULL);
+    build(evaluator, (Value){.op = OP_OUTPUT, .targets = value->targets}, value, NULL);
+    return NULL;
+}
+
+static void evaluate_operator(Evaluator *evaluator, JavaType type) {
+    static const MemberName METHODS[] = {[TYPE_INT] = {NULL, "applyAsInt", "(II)I"},
+                                         [TYPE_LONG] = {NULL, "applyAsLong", "(JJ)J"},
+                                         [TYPE_DOUBLE] = {NULL, "applyAsDouble", "(DD)D"}};
+    Function *function = begin_function(evaluator, type);
+    evaluator->block = function->entry;
+    Value *arguments[3] = {read_root(evaluator, FUNCTION)};
+    for (int side = 1; side <= 2; side++)
+        arguments[side] = add_parameter(evaluator, function, type, (Targets){0});
+    end_function(evaluator,
+                 call_by_name(evaluator, METHODS[type].name, METHODS[type].descriptor, arguments, 3));
+}
+
+// The element's function is the graph's first, and the operator's, if there is one, the second.
+void evaluate_plan(Evaluator *evaluator) {
+    const Plan *plan = evaluator->shape->plan;
+    evaluator->hub = block_new(evaluator->graph);
+    evaluator->position = NULL;
+    Function *work = begin_function(evaluator, plan->terminal == TERMINAL_EACH ? TYPE_VOID : plan->output);
+    if (plan->terminal == TERMINAL_REDUCE) evaluate_operator(evaluator, plan->output);
+
+    evaluator->block = work->entry;
+    call_by_name(evaluator, "accept", plan->element == TYPE_INT ? "(I)V" : "(J)V",
+                 (Value *[]){read_root(evaluator, HEAD), element(evaluator)}, 2);
+    end_function(evaluator, NULL);
+    evaluate_recursive_functions(evaluator);
+    evaluator->hub->end = END_RETURN;
+}

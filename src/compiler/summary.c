@@ -1,0 +1,108 @@
+// Reads off a finished graph what the runtime must know, and what a device could not do after all.
+#include "compiler/compile.h"
+
+static bool refusing(Reason *refusal, ReasonKind kind, const char *subject, const Position *position) {
+    *refusal = (Reason){.kind = kind, .subject = subject, .position = position};
+    return false;
+}
+
+static bool is_plain_arithmetic(const Value *value) {
+    if (value->op == OP_LOAD) return value->slot->owner->kind != REGION_FRESH;
+    return value->op != OP_STORE && value->op != OP_ACCUMULATE && value->op != OP_NEW &&
+           value->op != OP_INVOKE && value->op != OP_RANDOM;
+}
+
+static bool check_value(const Program *program, const Value *value, Reason *refusal) {
+    const Function *function = value->block->function;
+    const Region *made = value->op == OP_NEW ? value->region : NULL;
+    if (value->op == OP_UNKNOWN) return refusing(refusal, REASON_SHARED_ATOMIC, "atomic", value->position);
+    if (value->op == OP_STREAM || (made && made->is_kept && made->lambda))
+        return refusing(refusal, REASON_KEEPS_LAMBDA, NULL, value->position);
+    if (made && made->is_published && made->is_synchronised)
+        return refusing(refusal, REASON_LOCK, NULL, value->position);
+    if (value->op == OP_OUTPUT && (value->block->loop || function->is_recursive))
+        return refusing(refusal, REASON_MANY_OUTPUTS, NULL, value->position);
+    if (function != program->graph.functions.at[0] && !function->is_recursive && !is_plain_arithmetic(value))
+        return refusing(refusal, REASON_OPERATOR, NULL, value->position);
+    return true;
+}
+
+// No output is in a loop, so one pass in order finds how many each path has.
+static bool count_outputs(Program *program, Reason *refusal) {
+    enum {
+        NONE = 1,
+        ONE = 2
+    };
+    const Graph *graph = &program->graph;
+    int *counts = NEW_ARRAY(&program->code, int, graph->blocks.count);
+    counts[graph->functions.at[0]->entry->id] = NONE;
+    EACH (each, graph->blocks) {
+        const Block *block = *each;
+        EACH (from, block->predecessors) counts[block->id] |= counts[(*from)->id];
+        EACH (value, block->values) {
+            if ((*value)->op != OP_OUTPUT) continue;
+            if (counts[block->id] & ONE)
+                return refusing(refusal, REASON_MANY_OUTPUTS, NULL, (*value)->position);
+            counts[block->id] = ONE;
+        }
+        program->may_drop |= block->end == END_RETURN && counts[block->id] & NONE;
+    }
+    return true;
+}
+
+static bool check_chances(const Graph *graph, Reason *refusal) {
+    EACH (block, graph->blocks) {
+        const Reason *exit = (*block)->end == END_EXIT ? &graph->exits.at[(*block)->exit - 1] : NULL;
+        if (exit && exit->by_chance &&
+            (exit->kind == REASON_OUTSIDE || exit->kind == REASON_TEXT || exit->kind == REASON_LOCK ||
+             exit->kind == REASON_SYNCHRONIZED))
+            return refusing(refusal, REASON_BY_CHANCE, NULL, exit->position);
+    }
+    return true;
+}
+
+static void list_arguments(Program *program) {
+    Arena *arena = &program->code;
+    EACH (each, program->shape.regions) {
+        const Region *region = *each;
+        bool is_sized = region->kind == REGION_FRESH
+                            ? !region->local.objects && (region->allocation || region_has_columns(region))
+                            : region_slot(region, SLOT_DELTAS) != NULL;
+        if (is_sized || region->length_needed)
+            PUSH(arena, program->arguments, (Argument){ARGUMENT_LENGTH, NULL, region});
+        if (is_sized) PUSH(arena, program->arguments, (Argument){ARGUMENT_COUNT, NULL, region});
+    }
+    EACH (each, program->shape.slots) {
+        const Slot *slot = *each;
+        if (slot_is_input(slot) && slot->read)
+            PUSH(arena, program->arguments, (Argument){ARGUMENT_FIELD, slot, NULL});
+        if (!slot_is_column(slot) || slot->owner->local.objects) continue;
+        PUSH(arena, program->arguments, (Argument){ARGUMENT_DATA, slot, slot->owner});
+        if (slot_is_marked(slot))
+            PUSH(arena, program->arguments, (Argument){ARGUMENT_MARKS, slot, slot->owner});
+    }
+}
+
+static void describe_heap(Program *program) {
+    program->has_tables = program->output == TYPE_REFERENCE && program->terminal != TERMINAL_EACH;
+    EACH (region, program->shape.regions) program->keeps_objects |= (*region)->is_kept;
+    EACH (each, program->shape.slots) {
+        const Slot *slot = *each;
+        if (slot_is_input(slot)) program->has_tables |= slot->read && slot->type == TYPE_REFERENCE;
+        if (!slot_is_column(slot) || region_is_scratch(slot->owner)) continue;
+        program->has_tables |=
+            slot->type == TYPE_REFERENCE || slot->kind == SLOT_DELTAS || slot->owner->kind != REGION_SINGLE;
+    }
+}
+
+bool summarise(Program *program, Reason *refusal) {
+    EACH_VALUE (value, &program->graph) {
+        if (!check_value(program, *value, refusal)) return false;
+        program->draws_random |= (*value)->op == OP_RANDOM;
+    }
+    if (!count_outputs(program, refusal) || !check_chances(&program->graph, refusal)) return false;
+    describe_heap(program);
+    list_arguments(program);
+    return program->arguments.count <= MAX_KERNEL_ARGUMENTS ||
+           refusing(refusal, REASON_TOO_LARGE, "too many arrays and fields", NULL);
+}

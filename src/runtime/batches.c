@@ -1,0 +1,177 @@
+// Runs a slab's elements, in launches that are short enough to be given up.
+#include "runtime/launcher.h"
+#include "runtime/parts.h"
+#include "runtime/tunables.h"
+
+enum {
+    BLOCK_THREADS = 256,
+    BLOCKS_PER_PROCESSOR = 8, // fewer would leave some idle while others finish
+    FEWEST_WAVES = 8,         // of resident threads in one launch
+    LONGEST_SPAN = 1 << 16    // of a fold's thread
+};
+
+typedef struct {
+    struct jw_launch launch;
+    uint64_t words[MAX_KERNEL_ARGUMENTS];
+} KernelArguments;
+
+static void *device_pointer(const Launcher *launcher, size_t offset) {
+    return (void *)(uintptr_t)device_address(launcher, offset);
+}
+
+static uint64_t argument_word(const Launcher *launcher, Argument argument) {
+    const CallValues *values = &launcher->assessment->binding.values;
+    switch (argument.kind) {
+    case ARGUMENT_LENGTH: return (uint64_t)values->extents[argument.region->id].entries;
+    case ARGUMENT_COUNT: return (uint64_t)values->extents[argument.region->id].objects;
+    case ARGUMENT_FIELD: return (uint64_t)values->field_bits[argument.slot->id];
+    case ARGUMENT_DATA: return column_origin(launcher, argument.slot);
+    default: break;
+    }
+    const ColumnPlace *place = &launcher->layout->columns[argument.slot->id];
+    return device_address(launcher, launcher->layout->marks + place->marks) - place->written.first;
+}
+
+static bool start_kernel(const Launcher *launcher, DeviceKernel kernel, size_t threads, const void *argument,
+                         size_t size) {
+    unsigned block = BLOCK_THREADS;
+    size_t fewest_blocks = (size_t)launcher->device->info.processors * BLOCKS_PER_PROCESSOR;
+    while (block > JW_WARP && (block > (unsigned)kernel.max_block_threads || threads / block < fewest_blocks))
+        block /= 2;
+    DeviceLaunch shape = {kernel, (unsigned)((threads + block - 1) / block), block, argument, size};
+    return launcher->device->ops->launch(launcher->device, launcher->queue, &shape, &launcher->result->error);
+}
+
+static bool start_run(const Launcher *launcher, KernelArguments *arguments) {
+    size_t size =
+        offsetof(KernelArguments, words) + (size_t)launcher->program->arguments.count * sizeof(uint64_t);
+    return start_kernel(launcher, launcher->assessment->kernel->run, arguments->launch.threads, arguments,
+                        size);
+}
+
+// If the order matters a thread takes neighbouring elements; otherwise a warp does, which loads faster.
+static bool start_fold(const Launcher *launcher, KernelArguments *arguments) {
+    struct jw_launch *launch = &arguments->launch;
+    launch->span = (unsigned)(((size_t)launch->count - 1) / launcher->layout->threads + 1);
+    launch->threads = (unsigned)((launch->count - 1) / launch->span + 1);
+    launch->element_step = launcher->order->plan->commutes ? launch->threads : 1;
+    launch->thread_step = launcher->order->plan->commutes ? 1 : launch->span;
+    launch->merge_step = 0;
+    if (!start_run(launcher, arguments)) return false;
+    launch->count = launch->threads;
+    for (launch->merge_step = 1; launch->merge_step < launch->count; launch->merge_step *= JW_MERGED) {
+        launch->threads = (unsigned)((launch->count - 1) / launch->merge_step / JW_MERGED + 1);
+        if (!start_run(launcher, arguments)) return false;
+    }
+    return true;
+}
+
+static bool start_compaction(const Launcher *launcher) {
+    const Layout *layout = launcher->layout;
+    const Kernel *kernel = launcher->assessment->kernel;
+    size_t count = (size_t)range_size(launcher->assessment->binding.values.elements);
+    struct jw_compaction job = {device_pointer(launcher, layout->exit_log),
+                                device_pointer(launcher, layout->mark_words + layout->output_marks / 8),
+                                device_pointer(launcher, layout->groups),
+                                device_pointer(launcher, layout->large_groups),
+                                device_pointer(launcher, layout->outputs),
+                                device_pointer(launcher, layout->compacted),
+                                (unsigned)((count + MARKS_PER_WORD - 1) / MARKS_PER_WORD),
+                                (unsigned)type_size(launcher->program->output)};
+    return start_kernel(launcher, kernel->count_outputs, job.word_count, &job, sizeof job) &&
+           start_kernel(launcher, kernel->compact, job.word_count, &job, sizeof job);
+}
+
+// Queued behind the last launch, so that one wait serves for all.
+static bool queue_results(const Launcher *launcher) {
+    const Layout *layout = launcher->layout;
+    const Program *program = launcher->program;
+    size_t store_marks = program->terminal == TERMINAL_COLLECT ? layout->output_marks : layout->mark_count;
+    struct jw_pack pack = {device_pointer(launcher, layout->marks),
+                           device_pointer(launcher, layout->mark_words),
+                           (launcher->compacts ? layout->mark_count : store_marks) / MARKS_PER_WORD};
+    size_t kept_bytes = (size_t)loose_region(&program->shape) * sizeof(uint64_t);
+    return (!pack.word_count || start_kernel(launcher, launcher->assessment->kernel->pack_marks,
+                                             pack.word_count, &pack, sizeof pack)) &&
+           (!launcher->compacts || start_compaction(launcher)) &&
+           (!store_marks ||
+            queue_download(launcher, layout->host_mark_words, layout->mark_words, store_marks / 8)) &&
+           (!program->keeps_objects ||
+            queue_download(launcher, layout->host_kept, layout->kept, kept_bytes)) &&
+           (!terminal_folds(program->terminal) ||
+            queue_download(launcher, layout->host_total, layout->outputs, sizeof(struct jw_total)));
+}
+
+static LaunchStatus fetch_exits(const Launcher *launcher) {
+    const Layout *layout = launcher->layout;
+    size_t size = offsetof(struct jw_exit_log, exits) +
+                  MIN(launcher->exits->status.exit_count, JW_MAX_EXITS) * sizeof(struct jw_exit);
+    return queue_download(launcher, layout->host_exit_log, layout->exit_log, size) && wait_for_queue(launcher)
+               ? LAUNCH_EXITED
+               : LAUNCH_FAILED;
+}
+
+// `nanos` is what all the elements are expected to take, or 0.
+static uint64_t batch_size(const Launcher *launcher, double elements, double nanos) {
+    const DeviceInfo *info = &launcher->device->info;
+    double lanes = launcher->assessment->lanes;
+    double to_fill = (double)FEWEST_WAVES * info->processors * info->threads_per_processor / lanes;
+    double in_time = nanos > 0 ? elements * LAUNCH_NANOS / nanos : elements;
+    double most = (double)launcher->layout->threads *
+                  (terminal_folds(launcher->program->terminal) ? LONGEST_SPAN : 1 / lanes);
+    return (uint64_t)MAX(MIN(MAX(to_fill, in_time), most), 1);
+}
+
+static void fill_arguments(const Launcher *launcher, KernelArguments *arguments) {
+    static uint64_t launches;
+    const Layout *layout = launcher->layout;
+    const Plan *plan = launcher->order->plan;
+    arguments->launch = (struct jw_launch){
+        .seed = (long long)subject_named((uint64_t)os_nanos() + (launches++ << 40) + (uintptr_t)&launches,
+                                         "seed"),
+        .identity = plan->identity,
+        .has_identity = plan->has_identity,
+        .log = device_pointer(launcher, layout->exit_log),
+        .given = device_pointer(launcher, layout->given),
+        .given_count = (unsigned)launcher->order->given->count,
+        .outputs = device_pointer(launcher, layout->outputs),
+        .output_marks =
+            launcher->compacts ? device_pointer(launcher, layout->marks + layout->output_marks) : NULL,
+        .kept = device_pointer(launcher, layout->kept),
+        .lanes = launcher->assessment->lanes,
+        .stripe_mask = (unsigned)layout->stripes - 1};
+    for (int index = 0; index < launcher->program->arguments.count; index++)
+        arguments->words[index] = argument_word(launcher, launcher->program->arguments.at[index]);
+}
+
+LaunchStatus run_batches(const Launcher *launcher) {
+    const Layout *layout = launcher->layout;
+    const struct jw_status *status = &launcher->exits->status;
+    Range elements = launcher->assessment->binding.values.elements;
+    KernelArguments arguments;
+    fill_arguments(launcher, &arguments);
+
+    uint64_t count = (uint64_t)(elements.high - elements.low) + 1;
+    double *expected = &launcher->result->kernel_nanos;
+    *expected = launcher->order->expected_nanos;
+    int64_t start = os_nanos();
+    for (uint64_t done = 0; done < count;) {
+        uint64_t batch = MIN(batch_size(launcher, (double)count, *expected), count - done);
+        arguments.launch.first = elements.low + (int64_t)done;
+        arguments.launch.offset = (long long)done;
+        arguments.launch.count = (long long)batch;
+        arguments.launch.threads = (unsigned)batch * (unsigned)arguments.launch.lanes;
+        done += batch;
+        if (!(terminal_folds(launcher->program->terminal) ? start_fold : start_run)(launcher, &arguments) ||
+            (done == count && !queue_results(launcher)) ||
+            !queue_download(launcher, layout->host_exit_log, layout->exit_log, sizeof *status) ||
+            !wait_for_queue(launcher))
+            return LAUNCH_FAILED;
+        double nanos = (double)(os_nanos() - start);
+        *expected = nanos * (double)count / (double)done;
+        if (status->operator_exit || status->exit_count > (launcher->order->stop_at_exit ? 0 : JW_MAX_EXITS))
+            break;
+        if (!status->found && *expected - nanos > launcher->order->allowed_nanos) return LAUNCH_TOO_SLOW;
+    }
+    return status->exit_count || status->operator_exit ? fetch_exits(launcher) : LAUNCH_COMMITTED;
+}

@@ -1,0 +1,19 @@
+// Reads and writes parts, wherever they lie. Marks are bit sets that say which entries a kernel wrote:
+// another thread may own the rest.
+#pragma once
+
+#include "runtime/host.h"
+
+enum {
+    MARKS_PER_WORD = 64
+};
+
+bool part_read(ArrayPart part, void *to);
+// Writes the marked entries; all of them if `marks` is NULL.
+bool part_write(ArrayPart part, const char *from, const uint64_t *marks);
+// Narrows the part, whose marks start at its first entry, to the words that have any. Returns those.
+const uint64_t *marks_trim(ArrayPart *part, const uint64_t *marks);
+
+static inline size_t part_bytes(ArrayPart part) {
+    return part.count * type_size(part.type);
+}

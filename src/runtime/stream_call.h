@@ -1,0 +1,41 @@
+// The state of a call, shared by stream.c, which gives the JVM its turns, and device_turn.c.
+#pragma once
+
+#include "runtime/decide.h"
+#include "runtime/exits.h"
+#include "runtime/stream.h"
+
+struct StreamCall {
+    StreamSite *site;
+    Plan plan;
+    Range whole, remaining;
+    ElementSet given; // the remaining elements that the JVM has run
+    JavaObject given_objects;
+
+    Turn turn;
+    bool is_last_turn, takes_from_front, is_timed, was_measured, may_become_ready;
+    Range *ranges;
+    size_t range_count;
+    int64_t turn_start, nanos_counted;
+
+    // Of the current slab:
+    int launches, growths;
+    int64_t slab_limit; // 0 for none
+    JavaObject outputs;
+    Variant *variant;
+
+    bool was_offloaded, is_predicted, is_hopeless;
+    bool gave_back; // the JVM is running elements that exited, so an exception is theirs
+    bool is_set_back;
+};
+
+// stream.c
+Turn start_turn(StreamCall *call, Turn turn);
+// Everything that has not run yet.
+Turn give_rest(StreamCall *call, bool interruptible);
+
+// device_turn.c
+// TURN_NONE if there are none.
+Turn give_usual_exits(StreamCall *call);
+// TURN_NONE if it should be tried again.
+Turn use_device(StreamCall *call, Decision *decision);
