@@ -59,7 +59,7 @@ final class WorkloadBench {
             System.out.printf(ROW, name, millis(plain.firstMillis()), millis(plain.laterMillis()), first, later,
                     "%.2fx".formatted(plain.laterMillis() / jwarp.laterMillis()), offloaded, verdict);
         }
-        if (bench.showsReasons) report.sites().forEach(site -> System.out.println("    " + site));
+        if (bench.showsReasons) report.sites().forEach(WorkloadBench::explain);
         return isRight;
     }
 
@@ -69,6 +69,11 @@ final class WorkloadBench {
         Path saved = RESULTS.resolve("%s-%08x.plain".formatted(name, setting));
         if (bench.plain == Bench.Plain.RUN || !Files.exists(saved)) Files.writeString(saved, command.run().succeeded().out());
         return WorkloadResult.parse(Files.readString(saved));
+    }
+
+    private static void explain(Report.Site site) {
+        System.out.println("    " + site);
+        if (site.offloaded() > 0) System.out.println("      last launch, in microseconds: " + site.lastLaunch());
     }
 
     private static String millis(double millis) {

@@ -1,13 +1,10 @@
 import java.util.List;
-import java.util.Set;
 
 /** Holds each workload of the benchmark, at a small scale and under force, against the plain JVM. */
 final class WorkloadTests implements Suite {
     private static final double SCALE = 0.001;
     /** The second run meets a site that is already compiled. */
     private static final int REPEATS = 2;
-    private static final Set<String> MUST_OFFLOAD =
-            Set.of("BlackScholes", "Increment", "Mandelbrot", "MriQ", "NBody", "SortDoubles", "SortInts");
 
     @Override
     public void define(Plan plan) throws Exception {
@@ -18,7 +15,7 @@ final class WorkloadTests implements Suite {
                 Command.Result forced = trial.withAgent(Trial.FORCED, run).run().succeeded();
                 Expect.that(WorkloadResult.parse(forced.out()).agreesWith(plain), plain.value(), forced);
                 Expect.equal("", forced.err(), forced);
-                if (MUST_OFFLOAD.contains(name)) Expect.fullyOffloaded(trial.report().within(name));
+                Expect.fullyOffloaded(trial.report().within(name));
             });
         }
     }

@@ -57,7 +57,7 @@ public final class Buffers {
         return new Object[] {floats, contents(direct), contents(heap)};
     }
 
-    @Check.Offloads public static Object viewsOfOneMemorySeeEachOther() {
+    public static Object viewsOfOneMemorySeeEachOther() {
         ByteBuffer heap = filled(4 * N, false), direct = filled(4 * N + 4, true), shifted = direct.slice(4, 4 * N);
         byte[] array = heap.array();
         IntBuffer ints = direct.asIntBuffer();

@@ -10,13 +10,14 @@ record Report(String device, List<Report.Site> sites) {
     static final String NO_DEVICE = "none";
 
     record Site(String kind, String className, String method, long line, long calls, long offloaded, long faulted,
-            String reason, long bytesUp, long bytesDown) {
+            String reason, long bytesUp, long bytesDown, Map<?, ?> lastLaunch) {
         static Site of(Map<?, ?> site) {
             return new Site(field(site, "kind", String.class), field(site, "class", String.class),
                     field(site, "method", String.class), field(site, "line", Long.class),
                     field(site, "calls", Long.class), field(site, "offloaded", Long.class),
                     field(site, "faulted", Long.class), field(site, "reason", String.class),
-                    field(site, "bytes_up", Long.class), field(site, "bytes_down", Long.class));
+                    field(site, "bytes_up", Long.class), field(site, "bytes_down", Long.class),
+                    field(site, "last_launch_us", Map.class));
         }
 
         @Override
