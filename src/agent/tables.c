@@ -21,6 +21,7 @@
     X(moveField, "(" TABLES "IJIIIJJZ)J")         \
     X(moveRows, "(" TABLES "IJIJIIIJJZ)J")        \
     X(move, "(" OBJECT "JIIJJJZ)J")               \
+    X(warmUp, "(J)J") \
     X(fieldOffset, "(Ljava/lang/Class;Ljava/lang/String;)J")
 
 typedef enum {
@@ -103,6 +104,11 @@ bool move_column(ArrayPart part, const void *buffer, const uint64_t *marks, bool
                 address(marks), (jlong)0, to_heap) == 0;
 }
 
+static void warm_up(void) {
+    int64_t base = JVM_WORLD.array_base(TYPE_LONG);
+    if (base) call(STUB_warmUp, base);
+}
+
 static JavaObject open_tables(int region_limit, const TableView *views) {
     return call_for_object(STUB_open, region_limit, address(views));
 }
@@ -151,7 +157,7 @@ static bool accumulate(JavaObject tables, int region, int32_t rows, DeltaKind ki
            call(STUB_accumulate, tables, region, rows, (jint)kind, address(deltas), int_base, long_base) == 0;
 }
 
-const Tables JVM_TABLES = {.open = open_tables,
+const Tables JVM_TABLES = {.warm_up = warm_up, .open = open_tables,
                            .declare = declare,
                            .reserve = reserve,
                            .hold = hold,

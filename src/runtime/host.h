@@ -62,6 +62,8 @@ typedef struct {
 
 // The host's side of a census: arrays of objects, by region.
 typedef struct {
+    // Takes some tens of milliseconds, and makes the rest much faster the first few times.
+    void (*warm_up)(void);
     JavaObject (*open)(int region_limit, const TableView *views);
     bool (*declare)(JavaObject tables, int region, const JavaClass *type);
     bool (*reserve)(JavaObject tables, int region, int32_t rows);

@@ -101,6 +101,11 @@ static void build(StreamSite *site, const Assessment *assessment) {
         site_explain_failure(&site->site, &error);
     }
     os_unlock(&site->site.mutex);
+
+    static bool tables_are_warm;
+    if (tables_are_warm || !variant->program->has_tables || engine.options.force || background_is_stopping()) return;
+    engine.host->tables->warm_up();
+    tables_are_warm = true;
 }
 
 // Returns whether there may be another step to take.

@@ -12,8 +12,8 @@ final class JwarpMemoryTables {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     // The runtime's VisitKind, Visited, and the parts of an unfinished reference and of a TableView.
     private static final int CLASSIFY = 0, PLACE = 1, VERIFY = 2, NEW_CLASS = -1, SHARED = -2, FAILED = -3;
-    private static final int REGION_BITS = 15, REGION_MASK = (1 << REGION_BITS) - 1, VIEW_SIZE = 16, HASHES = 8;
-    private static final long IS_NEW = 1L << 30, IS_CANDIDATE = 1L << 31, FINISHED = -1L << 32 | REGION_MASK;
+    static final int REGION_BITS = 15, REGION_MASK = (1 << REGION_BITS) - 1, VIEW_SIZE = 16, HASHES = 8;
+    static final long IS_NEW = 1L << 30, IS_CANDIDATE = 1L << 31, FINISHED = -1L << 32 | REGION_MASK;
 
     private final Object[][] tables;
     private final Class<?>[] classes;
@@ -37,6 +37,11 @@ final class JwarpMemoryTables {
 
     static Object surprise(JwarpMemoryTables self) {
         return self.surprise;
+    }
+
+    static long warmUp(long longBase) throws InstantiationException {
+        JwarpMemoryWarmUp.run(longBase);
+        return 0;
     }
 
     static long fieldOffset(Class<?> owner, String name) {

@@ -1,0 +1,70 @@
+package jdk.internal.misc;
+
+/**
+ * Takes every path of the tables' loops on made-up objects until the JIT has them. Before that they count their
+ * branches, which is ten times slower when all cores do it at once.
+ */
+final class JwarpMemoryWarmUp {
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    private static final int ROWS = 32, WIDTH = 4, ARRAYS = 1, OBJECTS = 2, HOLDER = 3, ROOM = 4096;
+    private static final int ROUNDS = 5000;
+
+    Object link;
+    long number;
+
+    private JwarpMemoryWarmUp() {}
+
+    static void run(long longBase) throws InstantiationException {
+        long memory = UNSAFE.allocateMemory(6 * ROOM);
+        try {
+            UNSAFE.setMemory(memory, 6 * ROOM, (byte) 0);
+            for (int round = 0; round < ROUNDS; round++) exercise(memory, longBase, round);
+        } finally {
+            UNSAFE.freeMemory(memory);
+        }
+    }
+
+    private static void exercise(long views, long longBase, int round) throws InstantiationException {
+        long starts = views + ROOM, targets = starts + ROOM, references = targets + ROOM, buffer = references + ROOM, marks = buffer + ROOM;
+        long link = UNSAFE.objectFieldOffset(JwarpMemoryWarmUp.class, "link"), number = UNSAFE.objectFieldOffset(JwarpMemoryWarmUp.class, "number");
+        JwarpMemoryTables tables = JwarpMemoryTables.open(HOLDER + 1, views);
+        JwarpMemoryTables.declare(tables, ARRAYS, long[].class);
+        JwarpMemoryTables.declare(tables, OBJECTS, JwarpMemoryWarmUp.class);
+        JwarpMemoryTables.hold(tables, HOLDER, new Object[ROWS]);
+        for (int row = 0; row <= ROWS; row++) UNSAFE.putInt(starts + (long) row * Integer.BYTES, row * WIDTH);
+        for (int region = ARRAYS; region <= OBJECTS; region++) {
+            JwarpMemoryTables.reserve(tables, region, ROWS);
+            JwarpMemoryTables.create(tables, region, 0, ROWS, starts);
+            UNSAFE.putInt(targets + (long) (region - 1) * Integer.BYTES, region);
+            UNSAFE.putLong(views + region * JwarpMemoryTables.VIEW_SIZE + JwarpMemoryTables.HASHES, round & 1);
+        }
+        UNSAFE.putLong(views + ARRAYS * JwarpMemoryTables.VIEW_SIZE, buffer);
+        long oneRow = targets + ROOM / 2;
+        UNSAFE.putInt(oneRow + Integer.BYTES, ROWS);
+        UNSAFE.putLong(marks, round % 2 == 0 ? 0x5555555555555555L : -1);
+
+        long someMarks = round % 3 == 0 ? marks : 0;
+        int size = 1 << round / 2 % 4;
+        for (int kind = 0; kind < 3; kind++) {
+            for (int row = 0; row < ROWS; row++) UNSAFE.putLong(references + (long) row * Long.BYTES, reference(row));
+            JwarpMemoryTables.moveRows(tables, HOLDER, 0, 0, oneRow, 1, 0, ROWS, references, 0, true);
+            JwarpMemoryTables.moveField(tables, OBJECTS, link, 0, 0, ROWS, references, 0, true);
+            for (int pass = 0; pass < 2; pass++) {
+                long flag = kind == 1 ? JwarpMemoryTables.IS_NEW : JwarpMemoryTables.IS_CANDIDATE;
+                for (int row = 0; row < ROWS; row++) {
+                    long known = reference(row), wanted = (known & JwarpMemoryTables.REGION_MASK) << JwarpMemoryTables.REGION_BITS;
+                    UNSAFE.putLong(references + (long) row * Long.BYTES, known == 0 || row % 2 == 0 ? known : known | flag | wanted);
+                }
+                if (pass == 0) JwarpMemoryTables.visitRows(tables, HOLDER, oneRow, 1, 0, ROWS, kind, targets, references);
+                else JwarpMemoryTables.visitField(tables, OBJECTS, link, 0, ROWS, kind, targets, references);
+            }
+            boolean toHeap = kind > 0;
+            JwarpMemoryTables.moveField(tables, OBJECTS, number, size, 0, ROWS, buffer, toHeap ? someMarks : 0, toHeap);
+            JwarpMemoryTables.moveRows(tables, ARRAYS, longBase, size, starts, ROWS, kind, ROWS, buffer, toHeap ? someMarks : 0, toHeap);
+        }
+    }
+
+    private static long reference(int row) {
+        return row % 3 == 0 ? 0 : (long) row << 32 | row % 3;
+    }
+}
