@@ -29,3 +29,4 @@ foreach(part src/base src/device src/compiler src/runtime src/agent src/cli test
   endif()
 endforeach()
 include(cmake/jars.cmake)
+add_subdirectory(bench/baseline)

@@ -3,10 +3,10 @@
 #   make demo                   an ordinary program, with and without jwarp
 #   make test [FILTER=REGEX]    all tests, or those whose name matches
 #   make test-languages         a stream from Kotlin and one from Scala; fetches their compilers with Maven
-#   make bench [ARGS=…]         the workloads, with and without jwarp; ARGS=--help says more
+#   make bench [ARGS=…]         the workloads on the JVM, with jwarp and by hand; ARGS=--help says more
 #   make fuzz [ARGS=…]          random programs, with and without jwarp; ARGS=--help says more
 #   make lint, make format      check, or apply, the code's style
-#   make pack                   the tests and benchmarks, for a GPU host that has no Java
+#   make pack [PACK=FILE]       the tests and benchmarks, for a GPU host that has no Java
 # BUILD is the build folder. JDK is the one that demo, bench, fuzz and pack use.
 BUILD ?= build
 JDK ?= $(shell scripts/list-jdks | tail -n 1)
@@ -37,6 +37,7 @@ test-languages: needs-build all
 
 bench: needs-build
 	scripts/build "$(BUILD)" all jars
+	bench/baseline/build "$(BUILD)" "$(JDK)"
 	$(JAVA) Bench $(ARGS)
 
 fuzz: needs-build
@@ -53,7 +54,8 @@ format: needs-lint
 
 pack: needs-pack
 	scripts/build "$(BUILD)" all jars unit_tests
-	scripts/pack "$(BUILD)" "$(JDK)"
+	bench/baseline/build "$(BUILD)" "$(JDK)"
+	scripts/pack "$(BUILD)" "$(JDK)" $(PACK)
 
 clean:
 	rm -rf "$(BUILD)" pack

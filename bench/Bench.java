@@ -1,30 +1,52 @@
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The benchmark's command line. */
 final class Bench {
     private static final String USAGE = """
             Usage: make bench ARGS='[FLAG...] [WORKLOAD...]'
-            Runs the workloads in bench/workloads, all by default, with and without jwarp, and compares their results.
+            Runs the workloads in bench/workloads, all by default, on the plain JVM, with jwarp and as hand-written CUDA,
+            and compares their results.
 
               --scale=FRACTION       Of the full amount of work (1)
               --repeats=N            Runs in each JVM: a first one, and later ones for the median (6)
               --agent=OPTION,...     Options for the agent, such as force or device=emulator (none)
-              --jvm=FLAG             A flag for both JVMs, such as -Xmx16g; may be repeated
+              --jvm=FLAG             A flag for every JVM, such as -Xmx16g; may be repeated
               --plain=run|reuse|skip The plain JVM: run it, reuse its last results here if there are any, or leave it out (run)
+              --hand=run|reuse|skip  The same for the hand-written versions (run)
+              --hand=only            Leave out jwarp, and the plain JVM too unless --plain asks for it
+              --markdown             Print the table as Markdown
+              --chart=FILE.svg       Draw the speed-ups over the JVM
               --why                  Print each site's decision under its workload
               --startup[=N]          Instead, time N starts of a program that prints one line (100)
+              --never-slower         Instead, compare jwarp with the JVM at each of the scales, from an empty cache
+              --scales=FRACTION,...  The scales for --never-slower (0.0001,0.001,0.01,0.1,1)
+              --small-calls          Instead, time with JMH what the agent adds to calls that stay on the JVM
             """;
 
-    enum Plain { RUN, REUSE, SKIP }
+    /** Holds the latest reports, and the output that --plain=reuse and --hand=reuse read. */
+    static final Path RESULTS = Build.FOLDER.resolve("bench-results");
+
+    enum Choice { RUN, REUSE, SKIP }
+
+    private enum Mode { WORKLOADS, HAND_ONLY, STARTUP, NEVER_SLOWER, SMALL_CALLS }
 
     final List<String> workloads = new ArrayList<>(), jvmFlags = new ArrayList<>();
     double scale = 1;
+    List<Double> scales = List.of(0.0001, 0.001, 0.01, 0.1, 1.0);
     int repeats = 6, starts;
     String agentOptions = "";
-    Plain plain = Plain.RUN;
-    boolean showsReasons;
+    Choice plain, hand = Choice.RUN;
+    Path chart;
+    boolean showsReasons, isMarkdown;
+    private Mode mode = Mode.WORKLOADS;
 
     private Bench() {}
 
@@ -39,10 +61,22 @@ final class Bench {
             }
         }
         if (bench.workloads.isEmpty()) bench.workloads.addAll(WorkloadResult.names());
+        if (bench.plain == null) bench.plain = bench.runsJwarp() ? Choice.RUN : Choice.SKIP;
         System.out.printf("JVM: %s %s, %d cores%n", System.getProperty("java.vm.name"), Runtime.version(),
                 Runtime.getRuntime().availableProcessors());
-        if (bench.starts > 0) StartupBench.run(bench);
-        else if (!new WorkloadBench(bench).run()) System.exit(1);
+        if (!bench.run()) System.exit(1);
+    }
+
+    private boolean run() throws Exception {
+        return switch (mode) {
+            case WORKLOADS, HAND_ONLY -> new WorkloadBench(this).run();
+            case NEVER_SLOWER -> new NeverSlowerBench(this).run();
+            case SMALL_CALLS -> new SmallCallsBench(this).run();
+            case STARTUP -> {
+                StartupBench.run(this);
+                yield true;
+            }
+        };
     }
 
     private void read(String argument) throws Exception {
@@ -53,9 +87,21 @@ final class Bench {
             case "--repeats" -> repeats = positive(Integer.parseInt(value));
             case "--agent" -> agentOptions += value + ",";
             case "--jvm" -> jvmFlags.add(value);
-            case "--plain" -> plain = Plain.valueOf(value.toUpperCase(Locale.ROOT));
+            case "--plain" -> plain = choice(value);
+            case "--hand" -> {
+                if (value.equals("only")) mode = Mode.HAND_ONLY;
+                else hand = choice(value);
+            }
+            case "--markdown" -> isMarkdown = true;
+            case "--chart" -> chart = writable(Path.of(value).toAbsolutePath());
             case "--why" -> showsReasons = true;
-            case "--startup" -> starts = value.isEmpty() ? 100 : positive(Integer.parseInt(value));
+            case "--startup" -> {
+                mode = Mode.STARTUP;
+                starts = value.isEmpty() ? 100 : positive(Integer.parseInt(value));
+            }
+            case "--never-slower" -> mode = Mode.NEVER_SLOWER;
+            case "--scales" -> scales = Stream.of(value.split(",")).map(Double::valueOf).map(Bench::positive).toList();
+            case "--small-calls" -> mode = Mode.SMALL_CALLS;
             case "--help" -> {
                 System.out.print(USAGE);
                 System.exit(0);
@@ -73,6 +119,21 @@ final class Bench {
         return number;
     }
 
+    private static Choice choice(String word) {
+        if (!word.matches("run|reuse|skip")) throw new IllegalArgumentException("it is none of the choices");
+        return Choice.valueOf(word.toUpperCase(Locale.ROOT));
+    }
+
+    /** Finding out after all the runs would waste them. */
+    private static Path writable(Path file) {
+        if (Files.isDirectory(file) || !Files.isWritable(file.getParent())) throw new IllegalArgumentException("it cannot be written");
+        return file;
+    }
+
+    boolean runsJwarp() {
+        return mode != Mode.HAND_ONLY;
+    }
+
     Command plainJvm() throws Exception {
         return new Command(Jdk.current().java(), jvmFlags);
     }
@@ -80,5 +141,20 @@ final class Bench {
     /** `moreOptions` come after the user's. */
     Command jvmWithAgent(String moreOptions) throws Exception {
         return plainJvm().add(Build.agentFlag(agentOptions + moreOptions));
+    }
+
+    /** Like WorkloadResult.arguments, for the runner that does not sleep for two seconds. */
+    List<Object> timingArguments(String name, double scale) {
+        return List.of("-Dparallel=true", classPath("workloads", "baseline"), "Timing", name, scale, repeats);
+    }
+
+    static List<String> classPath(String... jars) {
+        return List.of("-cp", Stream.of(jars).map(jar -> Build.jar(jar).toString()).collect(Collectors.joining(File.pathSeparator)));
+    }
+
+    /** Where this command's output is kept for reuse, on this JVM with this many cores. */
+    static Path savedOutput(String name, Command command) {
+        int setting = Objects.hash(command.toString(), Runtime.version().toString(), Runtime.getRuntime().availableProcessors());
+        return RESULTS.resolve("%s-%08x.out".formatted(name, setting));
     }
 }
