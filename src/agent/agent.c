@@ -2,6 +2,8 @@
 #include "agent/jvm.h"
 #include "base/log.h"
 #include "runtime/background.h"
+#include "runtime/chain.h"
+#include "runtime/copiers.h"
 #include "runtime/engine.h"
 #include "runtime/report.h"
 
@@ -38,16 +40,26 @@ static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *jni, jthread thread)
 static void JNICALL on_death(jvmtiEnv *environment, JNIEnv *jni) {
     (void)environment, (void)jni;
     background_stop();
+    copiers_stop();
     Error error;
     if (options.report && !report_write(options.report, &error)) complain(&error);
+}
+
+// The program may catch the error, and then look at its arrays.
+static void JNICALL on_exhausted(jvmtiEnv *environment, JNIEnv *jni, jint flags, const void *reserved,
+                                 const char *what) {
+    (void)environment, (void)jni, (void)flags, (void)reserved, (void)what;
+    chain_interrupt();
 }
 
 static bool connect(JavaVM *vm, Error *error) {
     java_vm = vm;
     if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_11) != JNI_OK)
         return fail(error, "this JVM has no JVMTI 11");
-    jvmtiEventCallbacks callbacks = {
-        .VMInit = on_start, .VMDeath = on_death, .ClassFileLoadHook = hooks_on_class_file};
+    jvmtiEventCallbacks callbacks = {.VMInit = on_start,
+                                     .VMDeath = on_death,
+                                     .ResourceExhausted = on_exhausted,
+                                     .ClassFileLoadHook = hooks_on_class_file};
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL);
@@ -64,8 +76,11 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *text, void *reserved) {
         return JNI_OK;
     }
     if (valid && options_apply_ibm_flags(&options, system_property, &error) &&
-        (!options.verbose || log_open(options.log, &error)) && engine_configure(&options, &JVM_HOST, &error))
+        (!options.verbose || log_open(options.log, &error)) &&
+        engine_configure(&options, &JVM_HOST, &error)) {
+        if (engine_state() != ENGINE_OFF) stack_request_access();
         return JNI_OK;
+    }
     complain(&error);
     return JNI_ERR;
 }

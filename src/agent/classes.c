@@ -135,9 +135,10 @@ static void read_methods(ClassTable *table, ClassInfo *info, const jmethodID *id
         if ((*jvmti)->GetMethodName(jvmti, ids[index], &name, &descriptor, NULL) != JVMTI_ERROR_NONE)
             longjmp(*table->arena->on_exhausted, ARENA_EXHAUSTED);
         MethodInfo *method = NEW(table->arena, MethodInfo);
-        *method = (MethodInfo){
-            {.owner = &info->type, .name = keep(table, name), .descriptor = keep(table, descriptor)},
-            ids[index]};
+        method->method = (JavaMethod){.owner = &info->type,
+                                      .name = keep(table, name),
+                                      .descriptor = keep(table, descriptor),
+                                      .handle = ids[index]};
         (*jvmti)->GetMethodModifiers(jvmti, ids[index], &method->method.access);
         PUSH(table->arena, info->methods, method);
     }
@@ -187,15 +188,15 @@ JavaMethod *method_with_code(ClassTable *table, MethodInfo *info) {
     JavaMethod *method = &info->method;
     if (method->code || method->access & (ACCESS_NATIVE | ACCESS_ABSTRACT)) return method;
     unsigned char *code;
-    if ((*jvmti)->GetMaxLocals(jvmti, info->id, &method->local_count) != JVMTI_ERROR_NONE ||
-        (*jvmti)->GetBytecodes(jvmti, info->id, &method->code_size, &code) != JVMTI_ERROR_NONE)
+    if ((*jvmti)->GetMaxLocals(jvmti, method->handle, &method->local_count) != JVMTI_ERROR_NONE ||
+        (*jvmti)->GetBytecodes(jvmti, method->handle, &method->code_size, &code) != JVMTI_ERROR_NONE)
         return NULL;
     method->code = arena_copy(table->arena, code, (size_t)method->code_size);
     jvmti_free(code);
 
     jint count = 0;
     jvmtiLineNumberEntry *lines = NULL;
-    (*jvmti)->GetLineNumberTable(jvmti, info->id, &count, &lines);
+    (*jvmti)->GetLineNumberTable(jvmti, method->handle, &count, &lines);
     for (int row = 0; row < count; row++)
         PUSH(table->arena, method->lines,
              (LineStart){(int)lines[row].start_location, lines[row].line_number});

@@ -6,7 +6,6 @@
 
 typedef struct {
     JavaMethod method;
-    jmethodID id;
 } MethodInfo;
 
 typedef struct ClassInfo {
@@ -31,7 +30,8 @@ typedef struct {
     Arena *arena;
     JNIEnv *jni; // of the compiling thread
     LIST(ClassInfo *) classes;
-    LIST(jobject) strings; // global references
+    LIST(JavaMethod *) traced; // that method_of has found
+    LIST(jobject) strings;     // global references
 } ClassTable;
 
 // Deletes the local reference. NULL for NULL.

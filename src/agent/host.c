@@ -68,11 +68,24 @@ static bool hold_scope(JavaObject scope, bool held) {
     return !clear_exception(jni);
 }
 
+static bool replay(JavaObject call) {
+    JNIEnv *jni = current_jni();
+    jclass type = (*jni)->GetObjectClass(jni, (jobject)call);
+    jmethodID method = (*jni)->GetMethodID(jni, type, "replay", "()V");
+    if (method) (*jni)->CallVoidMethod(jni, (jobject)call, method);
+    (*jni)->DeleteLocalRef(jni, type);
+    return !clear_exception(jni);
+}
+
 // In the JVM's own thread group, where Thread.activeCount of the program's threads does not see it.
 static bool adopt_thread(const char *name) {
     JavaVMAttachArgs arguments = {JNI_VERSION_10, (char *)name, system_thread_group};
     JNIEnv *jni;
     return (*java_vm)->AttachCurrentThreadAsDaemon(java_vm, (void **)&jni, &arguments) == JNI_OK;
+}
+
+static void leave_thread(void) {
+    (*java_vm)->DetachCurrentThread(java_vm);
 }
 
 // Returns whether the frame is the user's.
@@ -108,7 +121,10 @@ static void find_caller(SourcePlace *place) {
 
 const Host JVM_HOST = {.world = &JVM_WORLD,
                        .tables = &JVM_TABLES,
+                       .stack = &JVM_STACK,
+                       .replay = replay,
                        .adopt_thread = adopt_thread,
+                       .leave_thread = leave_thread,
                        .read = read_part,
                        .write = write_part,
                        .write_marked = write_marked,

@@ -32,6 +32,11 @@ Linker *linker_open(Arena *arena);
 // host.c
 extern const Host JVM_HOST;
 
+// stack.c
+extern const Stack JVM_STACK;
+// Only while the agent is being loaded.
+void stack_request_access(void);
+
 // tables.c
 extern const Tables JVM_TABLES;
 // As Unsafe counts it; negative if it cannot be had.

@@ -118,6 +118,25 @@ static JavaMethod *select_named(Linker *linker, JavaClass *receiver, const char 
     return method_with_code(table, select_method(table, (ClassInfo *)receiver, NULL, name, descriptor));
 }
 
+static JavaMethod *method_of(Linker *linker, void *handle) {
+    ClassTable *table = (ClassTable *)linker;
+    EACH (known, table->traced)
+        if ((*known)->handle == handle) return *known;
+    jclass type;
+    if ((*jvmti)->GetMethodDeclaringClass(jvmti, handle, &type) != JVMTI_ERROR_NONE) return NULL;
+    ClassInfo *owner = class_describe(table, type);
+    JavaMethod *method = NULL;
+    if (class_members(table, owner))
+        EACH (info, owner->methods)
+            if ((*info)->method.handle == handle) method = method_with_code(table, *info);
+    if (method) PUSH(table->arena, table->traced, method);
+    return method;
+}
+
+static void adopt(Linker *linker) {
+    ((ClassTable *)linker)->jni = current_jni();
+}
+
 static JavaClass *class_of(Linker *linker, JavaObject object) {
     ClassTable *table = (ClassTable *)linker;
     return &class_describe(table, (*table->jni)->GetObjectClass(table->jni, (jobject)object))->type;
@@ -234,6 +253,8 @@ Linker *linker_open(Arena *arena) {
                                      .find_static = find_static,
                                      .select_method = select_declared,
                                      .find_method = select_named,
+                                     .method_of = method_of,
+                                     .adopt = adopt,
                                      .class_of = class_of,
                                      .mirrored_by = mirrored_by,
                                      .array_of = array_of,

@@ -53,8 +53,8 @@ NATIVE(void, java_util_stream_JwarpStreams_decline, jlong site, jint why) {
 }
 
 NATIVE(jlong, java_util_stream_JwarpStreamCall_begin, jlong site, jlong first, jlong count, jchar element,
-       jobject head, jboolean has_stages, jchar output, jint terminal, jobject function, jboolean commutes,
-       jboolean has_identity, jlong identity) {
+       jobject head, jboolean has_stages, jboolean expands, jchar output, jint terminal, jobject function,
+       jboolean commutes, jboolean has_identity, jlong identity, jboolean may_chain) {
     Plan plan = {.element = type_of_descriptor((char)element),
                  .output = type_of_descriptor((char)output),
                  .terminal = (Terminal)terminal,
@@ -62,6 +62,8 @@ NATIVE(jlong, java_util_stream_JwarpStreamCall_begin, jlong site, jlong first, j
                  .has_identity = has_identity,
                  .identity = identity,
                  .has_stages = has_stages,
+                 .expands = expands,
+                 .may_chain = may_chain,
                  .head = (JavaObject)head,
                  .function = (JavaObject)function};
     return (intptr_t)stream_begin(pointer(site), plan, (Range){first, first + (count - 1)});
@@ -92,8 +94,12 @@ NATIVE(jobject, java_util_stream_JwarpStreamCall_outputs, jlong call) {
     return (*jni)->NewLocalRef(jni, (jobject)stream_outputs(pointer(call)));
 }
 
-NATIVE(void, java_util_stream_JwarpStreamCall_end, jlong call, jlong done) {
-    stream_end(pointer(call), done);
+NATIVE(jint, java_util_stream_JwarpStreamCall_end, jlong call, jlong done, jobject object, jobject result) {
+    return stream_end(pointer(call), done, (JavaObject)object, (JavaObject)result);
+}
+
+NATIVE(jboolean, java_util_stream_JwarpStreams_endChain) {
+    return chain_end();
 }
 
 static jmethodID method_of(JNIEnv *jni, jobject object, const char *name, const char *descriptor) {

@@ -66,6 +66,30 @@ static bool read_reference(JavaObject from, const JavaField *field, JavaObject *
     return *value || !local;
 }
 
+#define SET(Type, value)                                       \
+    (holder ? (*jni)->Set##Type##Field(jni, holder, id, value) \
+            : (*jni)->SetStatic##Type##Field(jni, owner, id, value))
+
+static void write_field(JavaObject object, const JavaField *field, int64_t bits) {
+    JNIEnv *jni = current_jni();
+    jclass owner = (*jni)->NewLocalRef(jni, field->owner->handle);
+    jobject holder = (jobject)object;
+    jfieldID id = field->handle;
+    switch (owner ? field->type : TYPE_VOID) {
+    case TYPE_BOOLEAN: SET(Boolean, (jboolean)bits); break;
+    case TYPE_BYTE: SET(Byte, (jbyte)bits); break;
+    case TYPE_CHAR: SET(Char, (jchar)bits); break;
+    case TYPE_SHORT: SET(Short, (jshort)bits); break;
+    case TYPE_INT: SET(Int, (jint)bits); break;
+    case TYPE_LONG: SET(Long, bits); break;
+    case TYPE_FLOAT: SET(Float, float_from_bits(bits)); break;
+    case TYPE_DOUBLE: SET(Double, double_from_bits(bits)); break;
+    case TYPE_REFERENCE: SET(Object, (jobject)(intptr_t)bits); break;
+    case TYPE_VOID: break;
+    }
+    (*jni)->DeleteLocalRef(jni, owner);
+}
+
 static JavaObject read_element(JavaObject array, int32_t index) {
     JNIEnv *jni = current_jni();
     jobject element = (*jni)->GetObjectArrayElement(jni, (jobjectArray)array, index);
@@ -101,6 +125,7 @@ const World JVM_WORLD = {.open_linker = linker_open,
                          .length = length,
                          .read_primitive = read_primitive,
                          .read_reference = read_reference,
+                         .write_field = write_field,
                          .read_element = read_element,
                          .array_base = array_base,
                          .retain = retain,

@@ -21,7 +21,10 @@
     X(moveField, "(" TABLES "IJIIIJJZ)J")         \
     X(moveRows, "(" TABLES "IJIJIIIJJZ)J")        \
     X(move, "(" OBJECT "JIIJJJZ)J")               \
-    X(warmUp, "(J)J") \
+    X(claim, "(" TABLES TABLES "III)J")           \
+    X(has, "(" TABLES OBJECT ")J")                \
+    X(heapRoom, "()J")                            \
+    X(warmUp, "(J)J")                             \
     X(fieldOffset, "(Ljava/lang/Class;Ljava/lang/String;)J")
 
 typedef enum {
@@ -109,6 +112,11 @@ static void warm_up(void) {
     if (base) call(STUB_warmUp, base);
 }
 
+static size_t heap_room(void) {
+    int64_t room = call(STUB_heapRoom);
+    return (size_t)MAX(room, 0);
+}
+
 static JavaObject open_tables(int region_limit, const TableView *views) {
     return call_for_object(STUB_open, region_limit, address(views));
 }
@@ -151,13 +159,23 @@ static bool create(JavaObject tables, int region, int32_t first, int32_t count, 
     return call(STUB_create, tables, region, first, count, address(starts)) == 0;
 }
 
+static bool claim(JavaObject set, JavaObject tables, int region, int32_t first, int32_t count) {
+    return call(STUB_claim, set, tables, region, first, count) == 0;
+}
+
+static bool may_have(JavaObject set, JavaObject object) {
+    return call(STUB_has, set, object) != 0;
+}
+
 static bool accumulate(JavaObject tables, int region, int32_t rows, DeltaKind kind, const int64_t *deltas) {
     int64_t int_base = JVM_WORLD.array_base(TYPE_INT), long_base = JVM_WORLD.array_base(TYPE_LONG);
     return int_base && long_base &&
            call(STUB_accumulate, tables, region, rows, (jint)kind, address(deltas), int_base, long_base) == 0;
 }
 
-const Tables JVM_TABLES = {.warm_up = warm_up, .open = open_tables,
+const Tables JVM_TABLES = {.warm_up = warm_up,
+                           .heap_room = heap_room,
+                           .open = open_tables,
                            .declare = declare,
                            .reserve = reserve,
                            .hold = hold,
@@ -165,4 +183,6 @@ const Tables JVM_TABLES = {.warm_up = warm_up, .open = open_tables,
                            .surprise = surprise,
                            .adopt = adopt,
                            .create = create,
+                           .claim = claim,
+                           .may_have = may_have,
                            .accumulate = accumulate};

@@ -14,6 +14,12 @@ OsLibrary *os_library_open(const char *path, Error *error) {
     return library;
 }
 
+bool os_library_is_loaded(const char *name) {
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    if (library) dlclose(library);
+    return library;
+}
+
 void os_library_close(OsLibrary *library) {
     dlclose(library);
 }

@@ -7,6 +7,7 @@ typedef struct OsLibrary OsLibrary;
 
 // A name without a folder is left to the system's loader to find. The symbols stay local.
 OsLibrary *os_library_open(const char *path, Error *error);
+bool os_library_is_loaded(const char *name);
 void os_library_close(OsLibrary *library);
 // NULL if there is none of this name.
 void *os_library_symbol(OsLibrary *library, const char *name);

@@ -66,3 +66,14 @@ int os_processor_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
+
+size_t os_stack_room(void) {
+    static _Thread_local void *lowest;
+    pthread_attr_t attributes;
+    size_t size;
+    if (!lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return lowest ? (size_t)((char *)&size - (char *)lowest) : 0;
+}

@@ -25,6 +25,9 @@ void os_wake_all(OsCondition *condition);
 bool os_thread_start(OsThread *thread, void *(*run)(void *), void *argument, Error *error);
 void os_thread_join(OsThread thread);
 
+// How many more bytes the current thread's stack can take.
+size_t os_stack_room(void);
+
 // A monotonic clock.
 int64_t os_nanos(void);
 // The time since `*start`, which it moves to now.

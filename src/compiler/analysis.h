@@ -10,6 +10,9 @@ typedef struct {
 
 Footprint *find_footprints(Arena *arena, const HeapShape *shape, const Ranges *ranges);
 
+// Whether any element may take an exit.
+bool may_exit(const Ranges *ranges);
+
 // races.c: a store that several elements make to one place, or NULL.
 const Value *find_race(const Ranges *ranges);
 
@@ -32,6 +35,9 @@ enum {
 };
 
 bool *choose_spread_loops(Arena *arena, const Ranges *ranges);
+// A spread loop within another loop is best left to as many lanes as it has rounds: what a lane updates can
+// then stay in a register. Returns that number, or 0 if it varies or would not pay.
+int lanes_for_one_round(const Ranges *ranges, const bool *spread);
 // The spread loop around the block, or NULL.
 const Loop *spread_loop_of(const bool *spread, const Block *block);
 

@@ -39,11 +39,20 @@ static void check_graph(Program *program) {
     if (fault) refuse_for(program, (Reason){.kind = REASON_ODD_BYTECODE, .subject = fault});
 }
 
+// A stream is in no region, so what the evaluator has made of a reference that may lead to one is wrong.
+static void check_streams(Program *program) {
+    EACH_VALUE (value, &program->graph)
+        EACH (use, (*value)->operands)
+            if ((*use)->op == OP_STREAM && (*value)->op != OP_STREAM)
+                refuse_for(program, (Reason){.kind = REASON_KEEPS_LAMBDA, .position = (*value)->position});
+}
+
 static void optimise(Program *program) {
     Graph *graph = &program->graph;
     HeapShape *shape = &program->shape;
     prune_exits(graph);
     check_graph(program);
+    check_streams(program);
     choose_storage(graph, shape);
     remove_dead_code(graph, shape);
     simplify(graph);

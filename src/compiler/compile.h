@@ -5,11 +5,12 @@
 #include "compiler/plan.h"
 
 typedef enum {
-    ARGUMENT_FIELD,  // an input's value
-    ARGUMENT_LENGTH, // a region's entries: for one live array, its length
-    ARGUMENT_COUNT,  // a region's objects
-    ARGUMENT_DATA,   // the device address at which a column's entry 0 would lie
-    ARGUMENT_MARKS   // likewise, of one byte for each entry, which a store sets to 1
+    ARGUMENT_FIELD,   // an input's value
+    ARGUMENT_LENGTH,  // a region's entries: for one live array, its length
+    ARGUMENT_COUNT,   // a region's objects
+    ARGUMENT_DATA,    // the device address at which a column's entry 0 would lie
+    ARGUMENT_PATTERN, // see Listed
+    ARGUMENT_MARKS    // like the data, of one byte for each entry, which a store sets to 1
 } ArgumentKind;
 
 // The kernel takes a struct jw_launch and then these, in 8 bytes each.
@@ -36,6 +37,7 @@ typedef struct Program {
     bool may_drop;   // an element may give no output
     bool has_tables; // references pass between the host and the device, or atomics are changed
     bool keeps_objects, draws_random;
+    bool can_reside; // its only lasting effect is on arrays of primitives, and a replay would have the same
 } Program;
 
 // NULL only if memory runs out at once.
@@ -48,9 +50,11 @@ bool program_awaits_classes(const Program *program);
 
 // What one kernel of a program relies on, beyond the program's guards.
 typedef struct {
-    const bool *trusted; // by value id: a check that is left out, or arithmetic that does not wrap around
+    const bool *trusted; // by value id: a check that is left out, arithmetic that does not wrap, or a load
+                         // that is computed
     const Range *fixed;  // by value id: a point if it is taken for a constant, or else empty
     const bool *spread;  // by loop id
+    bool has_one_round;  // for each lane, in each spread loop
 } Tuning;
 
 // emit.c. The source includes the headers of prelude/, and defines the kernels of launch_layout.h.

@@ -30,6 +30,35 @@ static void add_branches(Dependences *found, const Block *merge) {
                 add(found, at->condition, false);
 }
 
+static void add_ends(Dependences *found, const Graph *graph, const Loop *loop) {
+    EACH (each, graph->blocks) {
+        const Block *test = *each;
+        for (int side = 0; side < 2 && test->end == END_BRANCH && loop_contains(loop, test); side++)
+            if (!loop_contains(loop, test->successors[side]) && test->successors[side]->end != END_EXIT)
+                add(found, test->condition, false);
+    }
+}
+
+// Returns whether that is news.
+static bool add_to(Value *value, Dependences found) {
+    bool is_news = found.per_element > value->per_element || found.from_memory > value->from_memory ||
+                   found.by_chance > value->by_chance;
+    value->per_element |= found.per_element;
+    value->from_memory |= found.from_memory;
+    value->by_chance |= found.by_chance;
+    return is_news;
+}
+
+// What a loop leaves behind depends on when it ends. `ends` is by loop id.
+static bool add_loop_ends(const Value *user, const Dependences *ends) {
+    bool is_news = false;
+    EACH (used, user->operands)
+        for (const Loop *loop = (*used)->varies_in; loop && !loop_contains(loop, user->block);
+             loop = loop->parent)
+            is_news |= add_to(*used, ends[loop->id]);
+    return is_news;
+}
+
 static Dependences dependences_of(const Value *value, bool draws) {
     bool is_opaque = value->op == OP_PARAMETER || value->op == OP_INVOKE, loads = value->op == OP_LOAD;
     Dependences found = {is_opaque || value->op == OP_RANDOM || value->op == OP_NEW ||
@@ -52,10 +81,17 @@ static bool runs_by_chance(const Block *block) {
            (block->dominator->condition->by_chance || runs_by_chance(block->dominator));
 }
 
-static void mark_exits(Graph *graph) {
+static bool repeats_by_chance(const Block *block, const Dependences *ends) {
+    for (const Loop *loop = block->end == END_EXIT ? block->dominator->loop : block->loop; loop;
+         loop = loop->parent)
+        if (ends[loop->id].by_chance) return true;
+    return false;
+}
+
+static void mark_exits(Graph *graph, const Dependences *ends) {
     EACH (each, graph->blocks) {
         const Block *block = *each;
-        bool by_chance = block->function && runs_by_chance(block);
+        bool by_chance = block->function && (runs_by_chance(block) || repeats_by_chance(block, ends));
         if (block->end == END_EXIT) graph->exits.at[block->exit - 1].by_chance |= by_chance;
         EACH (value, block->values)
             if ((*value)->exit)
@@ -66,18 +102,19 @@ static void mark_exits(Graph *graph) {
 void find_dependences(Graph *graph) {
     bool draws = false;
     EACH_VALUE (value, graph) draws |= (*value)->op == OP_RANDOM;
+    Dependences *ends = NEW_ARRAY(graph->arena, Dependences, graph->loops.count);
     for (bool changed = true; changed;) {
         changed = false;
+        EACH (loop, graph->loops) add_ends(&ends[(*loop)->id], graph, *loop);
         EACH_VALUE (each, graph) {
             Value *value = *each;
             Dependences found = dependences_of(value, draws);
-            changed |= found.per_element != value->per_element || found.from_memory != value->from_memory ||
-                       found.by_chance != value->by_chance;
-            value->per_element = found.per_element;
-            value->from_memory = found.from_memory;
-            value->by_chance = found.by_chance;
+            found.by_chance |= draws && value->op == OP_STORE &&
+                               (runs_by_chance(value->block) || repeats_by_chance(value->block, ends));
+            changed |= add_to(value, found);
+            changed |= add_loop_ends(value, ends);
             if (value->op == OP_STORE) value->slot->by_chance |= found.by_chance;
         }
     }
-    if (draws) mark_exits(graph);
+    if (draws) mark_exits(graph, ends);
 }

@@ -22,16 +22,6 @@ static void forget_unreached_predecessors(Block *block, const bool *reached) {
         if ((*phi)->op == OP_PHI) (*phi)->operands.count = kept;
 }
 
-static Block *common_dominator(Block *a, Block *b) {
-    while (a && b && a != b) {
-        if (a->id > b->id)
-            a = a->dominator;
-        else
-            b = b->dominator;
-    }
-    return a;
-}
-
 static void find_dominators(Graph *graph) {
     for (bool changed = true; changed;) {
         changed = false;

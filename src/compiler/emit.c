@@ -28,6 +28,7 @@ static void emit_column_type(Buffer *source, const Slot *slot, bool is_parameter
 
 static void emit_declaration(Buffer *source, Argument argument, bool is_parameter) {
     switch (argument.kind) {
+    case ARGUMENT_PATTERN:
     case ARGUMENT_FIELD: buffer_printf(source, "%s ", c_type(computing_type(argument.slot->type))); break;
     case ARGUMENT_LENGTH:
     case ARGUMENT_COUNT: buffer_printf(source, "int "); break;
@@ -87,14 +88,15 @@ static void emit_forwarder(Buffer *source, const Program *program, const Functio
     buffer_printf(source, ");\n    }\n");
 }
 
+#define KERNEL(name, driver) \
+    "\nextern \"C\" __global__ void " name "(const Work in) {\n    " driver "(in);\n}\n"
+
 static void emit_entry_point(Buffer *source, const Program *program) {
-    static const char *const DRIVERS[] = {[TERMINAL_EACH] = "jw_each",
-                                          [TERMINAL_COLLECT] = "jw_collect",
-                                          [TERMINAL_FIND] = "jw_find",
-                                          [TERMINAL_COUNT] = "jw_fold<jw_counting>",
-                                          [TERMINAL_SUM] = "jw_fold<jw_summing>",
-                                          [TERMINAL_STATISTICS] = "jw_fold<jw_summarising>",
-                                          [TERMINAL_REDUCE] = "jw_fold<jw_reducing>"};
+    static const char *const WAYS[] = {
+        [TERMINAL_EACH] = "jw_each",      [TERMINAL_COLLECT] = "jw_collect",
+        [TERMINAL_FIND] = "jw_find",      [TERMINAL_COUNT] = "jw_counting",
+        [TERMINAL_SUM] = "jw_summing",    [TERMINAL_STATISTICS] = "jw_summarising",
+        [TERMINAL_REDUCE] = "jw_reducing"};
     buffer_printf(source, "\nstruct Work {\n    jw_launch launch;\n");
     EACH (argument, program->arguments) {
         buffer_printf(source, "    alignas(8) ");
@@ -104,8 +106,13 @@ static void emit_entry_point(Buffer *source, const Program *program) {
     buffer_printf(source, "\n    typedef %s Output;\n", c_type(program->output));
     EACH (function, program->graph.functions)
         if (!(*function)->is_recursive) emit_forwarder(source, program, *function);
-    buffer_printf(source, "};\n\nextern \"C\" __global__ void jw_run(const Work in) {\n    %s(in);\n}\n",
-                  DRIVERS[program->terminal]);
+    const char *way = WAYS[program->terminal];
+    buffer_printf(source, "};\n");
+    if (terminal_folds(program->terminal))
+        buffer_printf(source, KERNEL("jw_run", "jw_fold<%s>") KERNEL("jw_merge", "jw_merge_totals<%s>"), way,
+                      way);
+    else
+        buffer_printf(source, KERNEL("jw_run", "%s"), way);
 }
 
 // The entry point comes first, so that no `#line` applies to it.

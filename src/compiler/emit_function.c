@@ -1,5 +1,6 @@
 // Lays blocks out as CUDA C, with the lines of the Java source.
 #include "compiler/emit.h"
+#include "compiler/passes.h"
 
 #include <inttypes.h>
 
@@ -85,6 +86,15 @@ static void emit_phi_moves(Emitter *emitter, const Block *from, const Block *to)
     buffer_printf(source, "} ");
 }
 
+// Where the block leads if that is not what the graph says: a loop of one round is never tested or repeated.
+static const Block *shortcut_from(const Emitter *emitter, const Block *block) {
+    const Loop *loop = emitter->tuning.has_one_round ? spread_loop_of(emitter->tuning.spread, block) : NULL;
+    if (!loop || (block != loop->header && (block->end != END_JUMP || block->successors[0] != loop->header)))
+        return NULL;
+    Block *const *sides = loop->header->successors;
+    return sides[loop_contains(loop, sides[1]) == (block == loop->header)];
+}
+
 static void emit_block(Emitter *emitter, const Block *block) {
     Buffer *source = emitter->source;
     buffer_printf(source, "b%d:\n", block->id);
@@ -95,7 +105,10 @@ static void emit_block(Emitter *emitter, const Block *block) {
             emit_statement(source, *value, emitter->tuning.trusted[(*value)->id]);
     }
     start_line(emitter, block->position);
-    if (block->end == END_JUMP) {
+    const Block *shortcut = shortcut_from(emitter, block);
+    if (shortcut) {
+        buffer_printf(source, "goto b%d;", shortcut->id);
+    } else if (block->end == END_JUMP) {
         emit_phi_moves(emitter, block, block->successors[0]);
         buffer_printf(source, "goto b%d;", block->successors[0]->id);
     } else if (block->end == END_BRANCH) {

@@ -25,11 +25,9 @@ void emit_safely(Buffer *source, const char *text, const char *allowed_punctuati
 }
 
 void emit_argument_name(Buffer *source, Argument argument) {
-    static const char *const ENDINGS[] = {[ARGUMENT_FIELD] = "",
-                                          [ARGUMENT_LENGTH] = "_length",
-                                          [ARGUMENT_COUNT] = "_count",
-                                          [ARGUMENT_DATA] = "",
-                                          [ARGUMENT_MARKS] = "_marks"};
+    static const char *const ENDINGS[] = {
+        [ARGUMENT_FIELD] = "", [ARGUMENT_LENGTH] = "_length",   [ARGUMENT_COUNT] = "_count",
+        [ARGUMENT_DATA] = "",  [ARGUMENT_PATTERN] = "_pattern", [ARGUMENT_MARKS] = "_marks"};
     const Slot *slot = argument.slot;
     const char *name = slot && slot->field ? slot->field->name
                        : argument.region   ? argument.region->name
@@ -39,8 +37,10 @@ void emit_argument_name(Buffer *source, Argument argument) {
     emit_safely(source, name, "");
     if (slot && (slot->kind == SLOT_STARTS || slot->kind == SLOT_LENGTHS))
         buffer_printf(source, slot->kind == SLOT_STARTS ? "_starts" : "_lengths");
-    buffer_printf(source, "_%c%d%s", slot ? 's' : 'r', slot ? slot->id : argument.region->id,
-                  ENDINGS[argument.kind]);
+    if (slot)
+        buffer_printf(source, "_s%d%s", slot->id, ENDINGS[argument.kind]);
+    else if (argument.region)
+        buffer_printf(source, "_r%d%s", argument.region->id, ENDINGS[argument.kind]);
 }
 
 // The shortest decimal that reads back as the same number. The JVM sets the locale, so the point that
@@ -111,10 +111,25 @@ static const struct {
     [OP_LT] = {"<", NULL},       [OP_LE] = {"<=", NULL},      [OP_COMPARE] = {NULL, "jw_compare"},
 };
 
+// With b the divisor's significand and t the reciprocal's relative error in units of 2^-54, the corrected
+// quotient is off by (t + 1) t 2^-108 at most, and a quotient lies 2^-106 / b or more from where rounding
+// turns.
+static bool has_good_reciprocal(const Value *divisor) {
+    if (divisor->op != OP_CONSTANT || divisor->type != TYPE_DOUBLE) return false;
+    double magnitude = fabs(double_from_bits(divisor->bits));
+    if (!(magnitude > 0x1p-100 && magnitude < 0x1p100)) return false;
+    uint64_t top = (uint64_t)1 << 52, significand = ((uint64_t)divisor->bits & (top - 1)) | top;
+    __int128 product = (__int128)significand * (((uint64_t)double_to_bits(1 / magnitude) & (top - 1)) | top);
+    double t = fabs((double)(product - ((__int128)1 << 105))) * 0x1p-51, b = (double)significand * 0x1p-52;
+    return significand != top && (t + 1) * t * b < 3.99;
+}
+
 static void emit_operation(Buffer *source, const Value *value, bool trusted) {
     const char *symbol = SPELLINGS[value->op].symbol, *function = SPELLINGS[value->op].function;
     bool c_agrees = value_is_integer(value) ? trusted : value->op != OP_REM;
-    if (function && !(symbol && c_agrees)) {
+    if (value->op == OP_DIV && has_good_reciprocal(operand(value, 1))) {
+        emit_call(source, "jw_divide_by_constant", value);
+    } else if (function && !(symbol && c_agrees)) {
         emit_call(source, function, value);
     } else if (value->operands.count == 1) {
         emit_call(source, symbol, value);
@@ -127,7 +142,11 @@ static void emit_operation(Buffer *source, const Value *value, bool trusted) {
 
 static void emit_expression(Buffer *source, const Value *value, bool trusted) {
     const Function *function = value->block->function;
-    if (value->op == OP_LOAD) {
+    if (value->op == OP_LOAD && trusted && slot_is_listed(value->slot)) {
+        emit_call(source, value->type == TYPE_REFERENCE ? "jw_rows" : "int", value);
+        buffer_printf(source, value->type == TYPE_REFERENCE ? " + " : " * ");
+        emit_argument_name(source, (Argument){ARGUMENT_PATTERN, value->slot, value->slot->owner});
+    } else if (value->op == OP_LOAD) {
         emit_element(source, ARGUMENT_DATA, value);
     } else if (value->op == OP_CALL) {
         emit_call(source, value->intrinsic->function, value);

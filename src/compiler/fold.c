@@ -2,7 +2,7 @@
 // Floating-point constants are left to the device's compiler.
 #include "compiler/passes.h"
 
-static bool evaluate(Op op, JavaType type, int64_t a, int64_t b, int64_t *result) {
+bool fold_integers(Op op, JavaType type, int64_t a, int64_t b, int64_t *result) {
     uint64_t left = (uint64_t)a, right = (uint64_t)b;
     int shift = (int)(b & (type == TYPE_INT ? 31 : 63));
     if ((op == OP_DIV || op == OP_REM) && b == 0) return false;
@@ -73,7 +73,8 @@ Value *fold(Graph *graph, Op op, JavaType type, Value *a, Value *b) {
     if (!value_is_integer(a) || (type != TYPE_INT && type != TYPE_LONG)) return NULL;
     int64_t result;
     if (a->op == OP_CONSTANT && (!b || b->op == OP_CONSTANT))
-        return evaluate(op, a->type, a->bits, b ? b->bits : 0, &result) ? value_constant(graph, type, result)
-                                                                        : NULL;
+        return fold_integers(op, a->type, a->bits, b ? b->bits : 0, &result)
+                   ? value_constant(graph, type, result)
+                   : NULL;
     return b ? fold_identity(graph, op, a, b) : NULL;
 }

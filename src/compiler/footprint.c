@@ -9,7 +9,7 @@ Footprint *find_footprints(Arena *arena, const HeapShape *shape, const Ranges *r
         if ((access->op != OP_LOAD && access->op != OP_STORE) || !ranges->reachable[access->block->id])
             continue;
         Range entries = {0, (int64_t)column_size(ranges->call, access->slot) - 1};
-        Range indexes = access->slot->owner->kind == REGION_SINGLE
+        Range indexes = access->slot->owner->kind != REGION_FRESH
                             ? range_at(ranges, operand(access, 0), access->block)
                             : entries;
         Footprint *footprint = &footprints[access->slot->id];
@@ -17,4 +17,14 @@ Footprint *find_footprints(Arena *arena, const HeapShape *shape, const Ranges *r
         *touched = range_hull(*touched, range_meet(indexes, entries));
     }
     return footprints;
+}
+
+bool may_exit(const Ranges *ranges) {
+    EACH (block, ranges->graph->blocks) {
+        if (!ranges->reachable[(*block)->id]) continue;
+        if ((*block)->end == END_EXIT) return true;
+        EACH (value, (*block)->values)
+            if ((*value)->exit && ranges->unsafe[(*value)->id]) return true;
+    }
+    return false;
 }

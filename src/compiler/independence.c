@@ -6,6 +6,7 @@
 // The counter's digit is determined if the small ones cannot add up to one step of it, and all of that
 // cannot add up to a difference of the large ones.
 #include "compiler/analysis.h"
+#include "compiler/passes.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,13 @@ static bool add_multiple(const Ranges *ranges, Sum *sum, const Value *value, int
     if (range_is_point(ranges->of[value->id])) {
         sum->constant = multiply_add(factor, ranges->of[value->id].low, sum->constant);
         return true;
+    }
+    int64_t length = pattern_of(ranges, value),
+            first = value->op == OP_ROW_OF ? pattern_of(ranges, operand(value, 0)) : 0;
+    if (length) return add_multiple(ranges, sum, operand(value, 0), multiply_add(factor, length, 0));
+    if (first) {
+        sum->constant = multiply_add(factor, first >> 32, sum->constant);
+        return add_multiple(ranges, sum, operand(operand(value, 0), 0), factor);
     }
     if (value->op == OP_ADD || value->op == OP_SUB)
         return add_multiple(ranges, sum, operand(value, 0), factor) &&
@@ -103,6 +111,18 @@ static void add_digit(Digits *digits, Offsets *offsets, int64_t factor, Range va
     }
 }
 
+// Narrowed by the checks of it, as an index, that come before the access in the loop.
+static Range checked_range(const Ranges *ranges, const Value *term, const Value *access, const Loop *loop) {
+    Range range = range_at(ranges, term, access->block);
+    for (const Block *block = access->block; loop_contains(loop, block); block = block->dominator)
+        for (Value *const *check = block->values.at;
+             check < block->values.at + block->values.count && *check != access; check++)
+            if ((*check)->op == OP_CHECK_INDEX && operand(*check, 0) == term &&
+                !range_is_empty(ranges->of[operand(*check, 1)->id]))
+                range = range_meet(range, (Range){0, ranges->of[operand(*check, 1)->id].high - 1});
+    return range;
+}
+
 static bool add_access(const Ranges *ranges, Digits *digits, const Value *access, const Loop *loop) {
     Sum sum = {0};
     if (!add_multiple(ranges, &sum, operand(access, 0), 1)) return false;
@@ -119,7 +139,7 @@ static bool add_access(const Ranges *ranges, Digits *digits, const Value *access
     add_digit(digits, &offsets, (int64_t)sum.constant - digits->first.constant, (Range){1, 1});
     for (const Term *term = sum.terms; term < sum.terms + sum.count; term++)
         if (term->value->varies_in && term->value != loop->counter)
-            add_digit(digits, &offsets, term->factor, range_at(ranges, term->value, access->block));
+            add_digit(digits, &offsets, term->factor, checked_range(ranges, term->value, access, loop));
     digits->counters = range_hull(digits->counters, range_at(ranges, loop->counter, access->block));
     digits->small_low = MIN(digits->small_low, offsets.low);
     digits->small_high = MAX(digits->small_high, offsets.high);

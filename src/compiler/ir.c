@@ -25,7 +25,18 @@ int block_predecessor_index(const Block *block, const Block *predecessor) {
     return -1;
 }
 
+Block *common_dominator(Block *a, Block *b) {
+    while (a && b && a != b) {
+        if (a->id > b->id)
+            a = a->dominator;
+        else
+            b = b->dominator;
+    }
+    return a;
+}
+
 void block_jump(Graph *graph, Block *from, Block *to) {
+    if (!to->predecessors.count) to->dominator = from;
     from->end = END_JUMP;
     from->successors[0] = to;
     PUSH(graph->arena, to->predecessors, from);
@@ -36,6 +47,7 @@ void block_branch(Graph *graph, Block *from, Value *condition) {
     from->condition = condition;
     for (int side = 0; side < 2; side++) {
         from->successors[side] = block_new(graph);
+        from->successors[side]->dominator = from;
         PUSH(graph->arena, from->successors[side]->predecessors, from);
     }
 }

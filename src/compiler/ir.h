@@ -113,6 +113,7 @@ typedef struct {
 typedef struct {
     const Slot *slot;
     Value *value; // NULL once there have been two
+    Block *block;
 } KnownField;
 
 struct Value {
@@ -180,6 +181,7 @@ struct Loop {
     // Set if the header's test is `counter < limit`, or <=, or their mirror images for a negative step.
     Value *counter, *start, *limit;
     int64_t step;
+    bool includes_limit;
     bool is_spreadable; // the counter is all that one round hands to the next, and only stores come out
 };
 
@@ -196,6 +198,8 @@ typedef struct {
 Block *block_new(Graph *graph);
 int block_successor_count(const Block *block);
 int block_predecessor_index(const Block *block, const Block *predecessor);
+// Also while the graph is being evaluated: a block comes after its dominator.
+Block *common_dominator(Block *a, Block *b);
 void block_jump(Graph *graph, Block *from, Block *to);
 // Makes the two successors.
 void block_branch(Graph *graph, Block *from, Value *condition);

@@ -76,6 +76,7 @@ static void find_counter(Loop *loop) {
         loop->start = operand(counter, !latch);
         loop->limit = limit;
         loop->step = step;
+        loop->includes_limit = (test->op == OP_LE) == stays_if_true;
     }
 }
 

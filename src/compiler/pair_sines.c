@@ -9,7 +9,8 @@ static bool calls(const Value *value, const char *function) {
 
 void pair_sines(Graph *graph) {
     EACH_VALUE (sine, graph) {
-        if (!calls(*sine, "jw_sin")) continue;
+        // The later one's value would not outlast a recursive call in between.
+        if (!calls(*sine, "jw_sin") || (*sine)->block->function->is_recursive) continue;
         EACH (cosine, (*sine)->block->values) {
             if (!calls(*cosine, "jw_cos") || operand(*cosine, 0) != operand(*sine, 0)) continue;
             (*sine)->twin = *cosine;

@@ -5,6 +5,8 @@
 
 // fold.c: a simpler value that equals `op(a, b)`, or NULL. `b` is NULL for an operation with one operand.
 Value *fold(Graph *graph, Op op, JavaType type, Value *a, Value *b);
+// An int result is left for the caller to cut down. False for a division by zero.
+bool fold_integers(Op op, JavaType type, int64_t a, int64_t b, int64_t *result);
 
 // dominators.c
 void graph_order(Graph *graph); // drops unreachable blocks, and finds dominators

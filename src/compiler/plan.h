@@ -23,7 +23,9 @@ typedef struct {
     bool commutes;     // the order of a fold makes no difference
     bool has_identity; // for a reduction to start from
     int64_t identity;
+    bool may_chain;      // its thread is no virtual one, which could move between calls
     bool has_stages;     // so it may pay to collect the values if the function cannot be compiled
+    bool expands;        // an element may have several outputs
     JavaObject head;     // accepts each element
     JavaObject function; // or NULL
 } Plan;

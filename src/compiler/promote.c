@@ -83,6 +83,7 @@ static bool can_follow(Promoter *promoter, const Value *reference, const Block *
 static Value *follow(Promoter *promoter, const Value *reference, Block *edge) {
     if (!targets_have(reference->targets, promoter->slot->owner))
         return value_zero(promoter->graph, promoter->slot->type);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): can_follow has seen that there is an edge
     if (reference->op == OP_REFERENCE) return value_before(promoter, edge, edge->values.count);
     Value **known = &promoter->field_of_phi[reference->id];
     if (*known != &FOLLOWED) return *known;

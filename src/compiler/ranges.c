@@ -113,11 +113,33 @@ static bool check_may_fail(const Ranges *ranges, const Value *check) {
     return first.low < 0 || first.high >= ranges->of[operand(check, 1)->id].low;
 }
 
-static Range loaded_range(const Ranges *ranges, const Slot *slot) {
+int64_t pattern_of(const Ranges *ranges, const Value *value) {
+    return value->op == OP_LOAD && slot_is_listed(value->slot) ? ranges->call->listed[value->slot->id].pattern
+                                                               : 0;
+}
+
+static Range entries_read(const Ranges *ranges, const Value *load) {
+    return range_meet(range_at(ranges, operand(load, 0), load->block),
+                      (Range){0, (int64_t)column_size(ranges->call, load->slot) - 1});
+}
+
+static Range loaded_range(const Ranges *ranges, const Value *load) {
+    const Slot *slot = load->slot;
     const Extent *extent = &ranges->call->extents[slot->owner->id];
     if (slot->kind != SLOT_STARTS && slot->kind != SLOT_LENGTHS) return range_of_type(slot->type);
     if (slot->owner->kind == REGION_FRESH) return (Range){0, INT32_MAX};
+    int64_t length = pattern_of(ranges, load);
+    Range rows = length ? entries_read(ranges, load) : EMPTY_RANGE;
+    if (length) return range_is_empty(rows) ? rows : (Range){rows.low * length, rows.high * length};
     return slot->kind == SLOT_STARTS ? (Range){0, extent->entries} : extent->lengths;
+}
+
+static Range row_range(const Ranges *ranges, const Value *reference) {
+    int64_t first = pattern_of(ranges, reference);
+    if (!first) return range_of_type(TYPE_INT);
+    Range entries = entries_read(ranges, reference);
+    return range_is_empty(entries) ? entries
+                                   : (Range){entries.low + (first >> 32), entries.high + (first >> 32)};
 }
 
 static bool is_only_instance(const Value *allocation) {
@@ -135,7 +157,7 @@ static Range reference_range(const Ranges *ranges, const Value *value, bool grow
     if (value->op == OP_PHI) return phi_range(ranges, value, growing);
     bool is_listed =
         value->op == OP_LOAD && value->slot->owner->kind != REGION_FRESH && !value->slot->written;
-    Range listed = is_listed ? ranges->call->referents[value->slot->id] : EMPTY_RANGE;
+    Range listed = is_listed ? ranges->call->listed[value->slot->id].regions : EMPTY_RANGE;
     return range_is_empty(listed) ? region_ids(value->targets) : listed;
 }
 
@@ -148,6 +170,7 @@ static Range evaluate(Ranges *ranges, const Value *value, bool growing) {
     if (value->op == OP_CHECK || value->op == OP_CHECK_INDEX)
         ranges->unsafe[value->id] = check_may_fail(ranges, value);
     if (value->op == OP_NEW || value->op == OP_INVOKE) ranges->unsafe[value->id] = true;
+    if (value->op == OP_LOAD) ranges->unsafe[value->id] = !pattern_of(ranges, value);
     if (value->type == TYPE_REFERENCE) return reference_range(ranges, value, growing);
     if (!value_is_integer(value)) return EMPTY_RANGE;
     if (value->op == OP_EQ && operand(value, 0)->type == TYPE_REFERENCE)
@@ -155,7 +178,8 @@ static Range evaluate(Ranges *ranges, const Value *value, bool growing) {
     if (value->op == OP_REGION_OF)
         return range_meet(ranges->of[operand(value, 0)->id], (Range){0, INT32_MAX});
     if (value->op == OP_PHI) return phi_range(ranges, value, growing);
-    if (value->op == OP_LOAD) return loaded_range(ranges, value->slot);
+    if (value->op == OP_LOAD) return loaded_range(ranges, value);
+    if (value->op == OP_ROW_OF) return row_range(ranges, operand(value, 0));
     if (value->op == OP_START) return (Range){0, is_only_instance(operand(value, 0)) ? 0 : INT32_MAX};
     if (value->op == OP_COMPARE) return (Range){-1, 1};
     if (value->op > OP_CONVERT || !value_is_integer(operand(value, 0)))

@@ -18,11 +18,19 @@ typedef struct {
     Range lengths;            // of a table's arrays
 } Extent;
 
+// What the host has seen in a column that it makes itself.
+typedef struct {
+    Range regions; // the ids that references lead to, with 0 for null; empty if unknown
+    // Not 0 if the entries can be computed. References that lead to one row after another have the one that
+    // entry 0 would be; the starts of arrays that are all as long have that length.
+    int64_t pattern;
+} Listed;
+
 typedef struct {
     Range elements;
     int64_t *field_bits; // by slot id
     Extent *extents;     // by region id
-    Range *referents; // by slot id: the ids of the regions that a table's references lead to, with 0 for null
+    Listed *listed;      // by slot id
 } CallValues;
 
 static inline int32_t column_size(const CallValues *call, const Slot *slot) {
@@ -39,7 +47,8 @@ typedef struct {
     const CallValues *call;
     Range *of;       // by value id: an integer, or the region ids of a reference
     bool *reachable; // by block id
-    bool *unsafe;    // by value id: a check that may fail, or arithmetic that may wrap around
+    bool *unsafe; // by value id: a check that may fail, arithmetic that may wrap around, or a load that must
+                  // be made
 } Ranges;
 
 // ranges.c
@@ -47,6 +56,8 @@ BranchFacts find_branch_facts(const Graph *graph);
 Ranges find_ranges(Arena *arena, const Graph *graph, BranchFacts facts, const CallValues *call);
 // The value's range, narrowed by the branches that lead to the block.
 Range range_at(const Ranges *ranges, const Value *value, const Block *block);
+// Of the column that a load reads, or 0.
+int64_t pattern_of(const Ranges *ranges, const Value *value);
 
 // range_arithmetic.c
 Range range_of_type(JavaType type);

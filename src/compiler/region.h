@@ -139,6 +139,12 @@ static inline bool slot_is_column(const Slot *slot) {
     return !slot_is_input(slot) && (slot->read || slot->written);
 }
 
+// Holds what the host has found, which may follow a pattern.
+static inline bool slot_is_listed(const Slot *slot) {
+    return slot_is_column(slot) && slot->owner->kind != REGION_FRESH && !slot->written &&
+           (slot->type == TYPE_REFERENCE || slot->kind == SLOT_STARTS);
+}
+
 // Has an entry for each array element, not for each object.
 static inline bool slot_is_pooled(const Slot *slot) {
     return slot->kind == SLOT_ELEMENTS || slot->kind == SLOT_MEMORY ||

@@ -6,6 +6,9 @@
 
 // A shorter loop leaves part of a warp idle, so a longer one around it is preferred.
 static const double WARP = 32;
+static const double MOST_ROUNDS = 1 << 16;
+// Each lane repeats the element's other work, which may be this many times that of a round.
+static const double MOST_REPEATED = 2;
 
 const Loop *spread_loop_of(const bool *spread, const Block *block) {
     const Loop *loop = block->loop;
@@ -47,4 +50,24 @@ bool *choose_spread_loops(Arena *arena, const Ranges *ranges) {
         if (lanes_are_independent(ranges, spread)) return spread;
     }
     return memset(spread, 0, (size_t)graph->loops.count);
+}
+
+int lanes_for_one_round(const Ranges *ranges, const bool *spread) {
+    double rounds = 0;
+    bool is_nested = false;
+    EACH (each, ranges->graph->loops) {
+        const Loop *loop = *each;
+        if (!spread[loop->id]) continue;
+        Range start = ranges->of[loop->start->id], limit = ranges->of[loop->limit->id];
+        if (loop->step != 1 || !range_is_point(start) || !range_is_point(limit)) return 0;
+        double own = range_size((Range){start.low, limit.low}) - !loop->includes_limit;
+        if (own < WARP || own > MOST_ROUNDS || (rounds && own != rounds)) return 0;
+        rounds = own;
+        is_nested |= loop->parent != NULL;
+    }
+    if (!is_nested) return 0;
+    Work work = estimate_work(ranges, spread);
+    return work.serial * rounds <= MOST_REPEATED * work.spread && lanes_are_independent(ranges, spread)
+               ? (int)rounds
+               : 0;
 }

@@ -78,6 +78,8 @@ static void list_arguments(Program *program) {
             PUSH(arena, program->arguments, (Argument){ARGUMENT_FIELD, slot, NULL});
         if (!slot_is_column(slot) || slot->owner->local.objects) continue;
         PUSH(arena, program->arguments, (Argument){ARGUMENT_DATA, slot, slot->owner});
+        if (slot_is_listed(slot))
+            PUSH(arena, program->arguments, (Argument){ARGUMENT_PATTERN, slot, slot->owner});
         if (slot_is_marked(slot))
             PUSH(arena, program->arguments, (Argument){ARGUMENT_MARKS, slot, slot->owner});
     }
@@ -95,6 +97,28 @@ static void describe_heap(Program *program) {
     }
 }
 
+static bool is_resident_kind(const Region *region) {
+    if (region->kind == REGION_FRESH) return !region->is_kept;
+    EACH (each, region->slots) {
+        const Slot *slot = *each;
+        bool is_odd = slot->kind == SLOT_MEMORY || slot->kind == SLOT_DELTAS ||
+                      (slot->type == TYPE_REFERENCE && slot->written);
+        if (is_odd || slot->found.regions.count > 1) return false;
+    }
+    if (region->kind == REGION_SINGLE || region->is_pool) return !region->is_pool;
+    if (region_is_array(region)) return region_is_array(region->origin->owner);
+    EACH (slot, region->slots)
+        if ((*slot)->written) return false;
+    return true;
+}
+
+static bool can_reside(const Program *program) {
+    EACH (region, program->shape.regions)
+        if (!is_resident_kind(*region)) return false;
+    return !program->draws_random &&
+           (program->terminal == TERMINAL_EACH || terminal_folds(program->terminal));
+}
+
 bool summarise(Program *program, Reason *refusal) {
     EACH_VALUE (value, &program->graph) {
         if (!check_value(program, *value, refusal)) return false;
@@ -102,6 +126,7 @@ bool summarise(Program *program, Reason *refusal) {
     }
     if (!count_outputs(program, refusal) || !check_chances(&program->graph, refusal)) return false;
     describe_heap(program);
+    program->can_reside = can_reside(program);
     list_arguments(program);
     return program->arguments.count <= MAX_KERNEL_ARGUMENTS ||
            refusing(refusal, REASON_TOO_LARGE, "too many arrays and fields", NULL);

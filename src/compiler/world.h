@@ -56,6 +56,8 @@ typedef struct {
     const uint8_t *code; // NULL if native or abstract
     int code_size, local_count;
     LIST(LineStart) lines;
+    void *handle;
+    struct Link **links;   // the look ahead's, by offset
     struct CodeFlow *flow; // the compiler's, once it has read the code
 } JavaMethod;
 
@@ -115,6 +117,8 @@ struct Linker {
     // The same for a public method that is known by name.
     JavaMethod *(*find_method)(Linker *, JavaClass *receiver, const char *name, const char *descriptor);
 
+    // By the handle that a stack trace gives.
+    JavaMethod *(*method_of)(Linker *, void *handle);
     JavaClass *(*class_of)(Linker *, JavaObject object);
     // The class that a Class object stands for. NULL for a primitive type.
     JavaClass *(*mirrored_by)(Linker *, JavaObject mirror);
@@ -128,6 +132,8 @@ struct Linker {
     bool (*locate)(Linker *, JavaField *field);
     // False once one of its classes has been redefined or unloaded. Any thread may ask, at any time.
     bool (*is_current)(const Linker *);
+    // Passes it to the current thread.
+    void (*adopt)(Linker *);
     // Drops the handles; the descriptions go with their arena.
     void (*close)(Linker *);
 };
@@ -142,6 +148,8 @@ typedef struct {
     // `holder` is NULL for a static field. These fail if its class has been unloaded or memory runs out.
     bool (*read_primitive)(JavaObject holder, const JavaField *field, int64_t *bits);
     bool (*read_reference)(JavaObject holder, const JavaField *field, JavaObject *value);
+    // A reference's handle is passed as its bits.
+    void (*write_field)(JavaObject holder, const JavaField *field, int64_t bits);
     JavaObject (*read_element)(JavaObject array, int32_t index);
     // The offset of an array's first element, as Unsafe counts it. 0 if it is unknown.
     int64_t (*array_base)(JavaType element);

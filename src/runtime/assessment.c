@@ -1,6 +1,7 @@
 #include "runtime/assessment.h"
 
 #include "runtime/engine.h"
+#include "runtime/residents.h"
 #include "runtime/tunables.h"
 
 #include <string.h>
@@ -14,6 +15,22 @@ static void find_call_ranges(Assessment *assessment) {
     const Program *program = assessment->variant->program;
     assessment->ranges =
         find_ranges(&assessment->arena, &program->graph, program->facts, &assessment->binding.values);
+}
+
+// Needs the site's mutex.
+static void remember_tables(Variant *variant, const CallValues *values) {
+    const HeapShape *shape = &variant->program->shape;
+    memcpy(variant->extents, values->extents, (size_t)loose_region(shape) * sizeof(Extent));
+    memcpy(variant->listed, values->listed, (size_t)shape->slots.count * sizeof(Listed));
+}
+
+static bool list_residents(Assessment *assessment, StreamSite *site) {
+    Variant *variant = assessment->variant;
+    if (!variant->program->can_reside || !residents_list(variant, &assessment->binding)) return false;
+    os_lock(&site->site.mutex);
+    remember_tables(variant, &assessment->binding.values);
+    os_unlock(&site->site.mutex);
+    return true;
 }
 
 // Which references are read is worked out first, for tables of any size. Returns whether the objects fit.
@@ -33,9 +50,7 @@ static bool list_objects(Assessment *assessment, StreamSite *site) {
     }
     double nanos = (double)(os_nanos() - start);
     os_lock(&site->site.mutex);
-    memcpy(variant->extents, extents, (size_t)loose_region(shape) * sizeof *extents);
-    memcpy(variant->referents, assessment->binding.values.referents,
-           (size_t)shape->slots.count * sizeof(Range));
+    remember_tables(variant, &assessment->binding.values);
     assessment->census_nanos = nanos;
     // The first takes much longer, while the JVM compiles the stub and gives the objects their hashes.
     variant->census_nanos = variant->census_nanos > 0 ? nanos : nanos / 8;
@@ -51,47 +66,67 @@ static Room analyse_slab(Assessment *assessment, const float *growth) {
     Room room = find_room(&program->shape, ranges, growth);
 
     const Kernel *kernel = assessment->variant->kernel;
-    assessment->kernel = kernel && kernel_fits(kernel, ranges) ? kernel : NULL;
+    assessment->kernel = kernel = kernel && kernel_fits(kernel, ranges) ? kernel : NULL;
     bool has_lanes = program->terminal == TERMINAL_EACH || program->terminal == TERMINAL_COLLECT;
-    assessment->spread = assessment->kernel ? kernel->spread
-                         : has_lanes        ? choose_spread_loops(arena, ranges)
-                                            : NEW_ARRAY(arena, bool, program->graph.loops.count);
+    assessment->spread = kernel      ? kernel->spread
+                         : has_lanes ? choose_spread_loops(arena, ranges)
+                                     : NEW_ARRAY(arena, bool, program->graph.loops.count);
     assessment->work = estimate_work(ranges, assessment->spread);
     double elements = range_size(assessment->binding.values.elements);
     assessment->lanes =
-        lanes_are_independent(ranges, assessment->spread) ? policy_lanes(assessment->work, elements) : 1;
+        !kernel || kernel->has_one_round ? lanes_for_one_round(ranges, assessment->spread) : 0;
+    if (!assessment->lanes)
+        assessment->lanes =
+            lanes_are_independent(ranges, assessment->spread) ? policy_lanes(assessment->work, elements) : 1;
 
     LayoutNeeds needs = {program,
                          &assessment->binding,
                          &assessment->census,
                          find_footprints(arena, &program->shape, ranges),
                          room.scratch_bytes,
-                         assessment->lanes};
+                         assessment->lanes,
+                         assessment->work.serial,
+                         false};
     assessment->layout = layout_make(arena, &needs);
+    needs.is_resident = true;
+    if (program->can_reside) assessment->resident_layout = layout_make(arena, &needs);
+    assessment->may_exit = may_exit(ranges);
     assessment->kernel_cycles = policy_kernel_cycles(assessment->work, elements, assessment->lanes,
                                                      (double)assessment->layout.threads);
     return room;
 }
 
-static void analyse(Assessment *assessment, StreamSite *site) {
+// The JVM's own streams need no heap for values that are only passed on, so a slab must not take much.
+static bool needs_smaller_slab(const Assessment *assessment, Room room) {
+    const Layout *layout = &assessment->layout;
+    const Program *program = assessment->variant->program;
+    if (range_size(assessment->binding.values.elements) <= SMALLEST_SLAB &&
+        layout->size.device <= policy_memory())
+        return false;
+    size_t on_heap = layout->harvest_bytes + OBJECT_OVERHEAD * layout->harvest_objects;
+    return (program->keeps_objects && room.failed_exit) || layout->size.device > policy_memory() ||
+           (on_heap > UNCHECKED_HEAP_BYTES &&
+            on_heap > MIN(engine.host->tables->heap_room() / 4, (size_t)4 << 30));
+}
+
+static void analyse(Assessment *assessment, StreamSite *site, bool is_resident) {
     const Variant *variant = assessment->variant;
     const Program *program = variant->program;
     CallValues *values = &assessment->binding.values;
     float *growth = NEW_ARRAY(&assessment->arena, float, program->graph.exits.count + 1);
     os_lock(&site->site.mutex);
     memcpy(growth, variant->growth, (size_t)(program->graph.exits.count + 1) * sizeof *growth);
-    if (!assessment->census.shape)
-        memcpy(values->referents, variant->referents, (size_t)program->shape.slots.count * sizeof(Range));
+    if (!assessment->census.shape && !is_resident)
+        memcpy(values->listed, variant->listed, (size_t)program->shape.slots.count * sizeof(Listed));
     EACH (region, program->shape.regions)
-        if ((*region)->kind == REGION_TABLE && !assessment->census.shape)
+        if ((*region)->kind == REGION_TABLE && !assessment->census.shape && !is_resident)
             values->extents[(*region)->id] = variant->extents[(*region)->id];
     os_unlock(&site->site.mutex);
 
     Room room = analyse_slab(assessment, growth);
-    while (program->keeps_objects && values->elements.high - values->elements.low >= SMALLEST_SLAB &&
-           (room.failed_exit ||
-            assessment->layout.harvest_bytes > MIN(policy_device()->memory / 8, (size_t)4 << 30))) {
-        values->elements.high = values->elements.low + (values->elements.high - values->elements.low) / 4;
+    while (values->elements.high > values->elements.low && !is_resident &&
+           needs_smaller_slab(assessment, room)) {
+        values->elements.high = values->elements.low + (values->elements.high - values->elements.low) / 2;
         room = analyse_slab(assessment, growth);
     }
     const Value *race = find_race(&assessment->ranges);
@@ -126,7 +161,8 @@ static bool fits(Assessment *assessment, StreamSite *site, Portion portion, Vari
     if (depth == ASSESS_THOROUGHLY && program->has_tables && !assessment->is_blocked &&
         !list_objects(assessment, site))
         return false;
-    if (!assessment->is_blocked) analyse(assessment, site);
+    if (depth == ASSESS_RESIDENT && program->has_tables && !list_residents(assessment, site)) return false;
+    if (!assessment->is_blocked) analyse(assessment, site, depth == ASSESS_RESIDENT);
     return true;
 }
 
@@ -192,6 +228,7 @@ Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimat
         nanos_per_cycle = DEVICE_THREAD_SLOWDOWN * jvm * busy_cores / (cycles * elements);
     int launches = MAX(variant->launches, 1);
     *estimate = (Estimate){.jvm = jvm,
+                           .sure_jvm = MAX(jvm - WAKING_NANOS, MIN(jvm, modelled)),
                            .kernel = launches * nanos_per_cycle * assessment->kernel_cycles,
                            .host = host_nanos(assessment, elements, jvm, modelled),
                            .bytes = (size_t)launches * layout->bytes +

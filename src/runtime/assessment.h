@@ -8,7 +8,8 @@
 typedef struct {
     const Plan *plan;
     Range elements;
-    int64_t most; // in the slab
+    int64_t most;    // in the slab
+    bool may_reside; // they are a whole call, and no code of the program runs at its end
 } Portion;
 
 typedef struct {
@@ -27,13 +28,15 @@ typedef struct {
     Work work;
     int lanes;
     double kernel_cycles;
-    Layout layout;
+    bool may_exit;
+    Layout layout, resident_layout;
     ArrayTransfer *transfers; // room for each slot, and one more
 } Assessment;
 
 typedef enum {
     ASSESS_QUICKLY,    // takes the tables to be like the last call's
     ASSESS_THOROUGHLY, // lists their objects, as a launch needs
+    ASSESS_RESIDENT,   // lists them once for the whole chain
     ASSESS_EXPLORING   // only looks for objects that do not fit
 } Depth;
 

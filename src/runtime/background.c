@@ -10,8 +10,8 @@
 static OsMutex mutex = OS_MUTEX_INIT;
 static OsCondition changed = OS_CONDITION_INIT;
 static Job *queue;
-static bool started, busy, hurried;
-static atomic_bool stopping;
+static bool started, has_left, hurried;
+static atomic_bool busy, stopping;
 
 static Job *take_job(void) {
     while (!queue && !stopping) {
@@ -40,6 +40,10 @@ static void *serve(void *unused) {
         if (awaited) job->pending = false;
         os_wake_all(&changed);
     }
+    os_unlock(&mutex);
+    if (adopted) engine.host->leave_thread();
+    os_lock(&mutex);
+    has_left = true;
     os_wake_all(&changed);
     os_unlock(&mutex);
     return unused;
@@ -48,7 +52,7 @@ static void *serve(void *unused) {
 static bool enqueue(Job *job) {
     OsThread thread;
     Error ignored;
-    if (!started) started = os_thread_start(&thread, serve, NULL, &ignored);
+    if (!started && !stopping) started = os_thread_start(&thread, serve, NULL, &ignored);
     if (!started || stopping) return false;
     Job **end = &queue;
     while (*end) end = &(*end)->next;
@@ -96,8 +100,12 @@ void background_stop(void) {
     os_lock(&mutex);
     stopping = true;
     os_wake_all(&changed);
-    while (busy) os_wait(&changed, &mutex);
+    while (started && !has_left) os_wait(&changed, &mutex);
     os_unlock(&mutex);
+}
+
+bool background_is_busy(void) {
+    return busy;
 }
 
 bool background_is_stopping(void) {

@@ -20,6 +20,7 @@ bool background_start_device(void);
 void background_hurry(void);
 
 // Waits for the running job and drops the rest: a driver or compiler must not be busy when the process
-// runs their exit handlers.
+// runs their exit handlers, and the JVM delays its exit for a thread that is still attached.
 void background_stop(void);
+bool background_is_busy(void);
 bool background_is_stopping(void);

@@ -25,10 +25,12 @@ static uint64_t argument_word(const Launcher *launcher, Argument argument) {
     case ARGUMENT_LENGTH: return (uint64_t)values->extents[argument.region->id].entries;
     case ARGUMENT_COUNT: return (uint64_t)values->extents[argument.region->id].objects;
     case ARGUMENT_FIELD: return (uint64_t)values->field_bits[argument.slot->id];
+    case ARGUMENT_PATTERN: return (uint64_t)values->listed[argument.slot->id].pattern;
     case ARGUMENT_DATA: return column_origin(launcher, argument.slot);
     default: break;
     }
     const ColumnPlace *place = &launcher->layout->columns[argument.slot->id];
+    if (place->resident.data) return place->resident.marks;
     return device_address(launcher, launcher->layout->marks + place->marks) - place->written.first;
 }
 
@@ -45,8 +47,9 @@ static bool start_kernel(const Launcher *launcher, DeviceKernel kernel, size_t t
 static bool start_run(const Launcher *launcher, KernelArguments *arguments) {
     size_t size =
         offsetof(KernelArguments, words) + (size_t)launcher->program->arguments.count * sizeof(uint64_t);
-    return start_kernel(launcher, launcher->assessment->kernel->run, arguments->launch.threads, arguments,
-                        size);
+    const Kernel *kernel = launcher->assessment->kernel;
+    return start_kernel(launcher, arguments->launch.merge_step ? kernel->merge : kernel->run,
+                        arguments->launch.threads, arguments, size);
 }
 
 // If the order matters a thread takes neighbouring elements; otherwise a warp does, which loads faster.
@@ -82,20 +85,41 @@ static bool start_compaction(const Launcher *launcher) {
            start_kernel(launcher, kernel->compact, job.word_count, &job, sizeof job);
 }
 
+static bool start_packing(const Launcher *launcher, size_t first_mark, size_t count) {
+    const Layout *layout = launcher->layout;
+    struct jw_pack pack = {device_pointer(launcher, layout->marks + first_mark),
+                           device_pointer(launcher, layout->mark_words + first_mark / 8),
+                           count / MARKS_PER_WORD};
+    return !count || start_kernel(launcher, launcher->assessment->kernel->pack_marks, pack.word_count, &pack,
+                                  sizeof pack);
+}
+
+static bool queue_marks(const Launcher *launcher, size_t first_mark, size_t count) {
+    const Layout *layout = launcher->layout;
+    return !count || (start_packing(launcher, first_mark, count) &&
+                      queue_download(launcher, layout->host_mark_words + first_mark / 8,
+                                     layout->mark_words + first_mark / 8, count / 8));
+}
+
+static bool queue_finished_marks(const Launcher *launcher, const Step *step) {
+    const char *words = launcher->workspace.host + launcher->layout->host_mark_words;
+    for (const ArrayTransfer *piece = step->pieces; piece < step->pieces + step->count; piece++)
+        if (piece->written.count &&
+            !queue_marks(launcher, (size_t)((const char *)piece->marks - words) * 8,
+                         (piece->written.count + MARKS_PER_WORD - 1) / MARKS_PER_WORD * MARKS_PER_WORD))
+            return false;
+    return true;
+}
+
 // Queued behind the last launch, so that one wait serves for all.
 static bool queue_results(const Launcher *launcher) {
     const Layout *layout = launcher->layout;
     const Program *program = launcher->program;
     size_t store_marks = program->terminal == TERMINAL_COLLECT ? layout->output_marks : layout->mark_count;
-    struct jw_pack pack = {device_pointer(launcher, layout->marks),
-                           device_pointer(launcher, layout->mark_words),
-                           (launcher->compacts ? layout->mark_count : store_marks) / MARKS_PER_WORD};
     size_t kept_bytes = (size_t)loose_region(&program->shape) * sizeof(uint64_t);
-    return (!pack.word_count || start_kernel(launcher, launcher->assessment->kernel->pack_marks,
-                                             pack.word_count, &pack, sizeof pack)) &&
-           (!launcher->compacts || start_compaction(launcher)) &&
-           (!store_marks ||
-            queue_download(launcher, layout->host_mark_words, layout->mark_words, store_marks / 8)) &&
+    return queue_marks(launcher, 0, store_marks) &&
+           (!launcher->compacts || (start_packing(launcher, store_marks, layout->mark_count - store_marks) &&
+                                    start_compaction(launcher))) &&
            (!program->keeps_objects ||
             queue_download(launcher, layout->host_kept, layout->kept, kept_bytes)) &&
            (!terminal_folds(program->terminal) ||
@@ -126,6 +150,9 @@ static void fill_arguments(const Launcher *launcher, KernelArguments *arguments)
     static uint64_t launches;
     const Layout *layout = launcher->layout;
     const Plan *plan = launcher->order->plan;
+    int lanes = launcher->assessment->lanes;
+    bool is_tiled = lanes >= JW_WARP && !layout->has_scratch &&
+                    range_size(launcher->assessment->binding.values.elements) >= JW_TILE;
     arguments->launch = (struct jw_launch){
         .seed = (long long)subject_named((uint64_t)os_nanos() + (launches++ << 40) + (uintptr_t)&launches,
                                          "seed"),
@@ -138,40 +165,59 @@ static void fill_arguments(const Launcher *launcher, KernelArguments *arguments)
         .output_marks =
             launcher->compacts ? device_pointer(launcher, layout->marks + layout->output_marks) : NULL,
         .kept = device_pointer(launcher, layout->kept),
-        .lanes = launcher->assessment->lanes,
+        .lanes = lanes,
+        .warps = is_tiled ? (unsigned)(lanes + JW_WARP - 1) / JW_WARP : 0,
         .stripe_mask = (unsigned)layout->stripes - 1};
     for (int index = 0; index < launcher->program->arguments.count; index++)
         arguments->words[index] = argument_word(launcher, launcher->program->arguments.at[index]);
 }
 
-LaunchStatus run_batches(const Launcher *launcher) {
-    const Layout *layout = launcher->layout;
+static bool start_batch(const Launcher *launcher, KernelArguments *arguments, uint64_t offset,
+                        uint64_t count) {
+    struct jw_launch *launch = &arguments->launch;
+    launch->first = launcher->assessment->binding.values.elements.low + (int64_t)offset;
+    launch->offset = (long long)offset;
+    launch->count = (long long)count;
+    launch->threads = launch->warps
+                          ? (unsigned)(count + JW_TILE - 1) / JW_TILE * JW_TILE * launch->warps * JW_WARP
+                          : (unsigned)count * (unsigned)launch->lanes;
+    workspace_mark_busy();
+    return (terminal_folds(launcher->program->terminal) ? start_fold : start_run)(launcher, arguments);
+}
+
+static bool queue_status(const Launcher *launcher) {
+    return queue_download(launcher, launcher->layout->host_exit_log, launcher->layout->exit_log,
+                          sizeof(struct jw_status));
+}
+
+LaunchStatus run_batches(const Launcher *launcher, const Step *step) {
     const struct jw_status *status = &launcher->exits->status;
-    Range elements = launcher->assessment->binding.values.elements;
+    const LaunchOrder *order = launcher->order;
+    LaunchResult *result = launcher->result;
     KernelArguments arguments;
     fill_arguments(launcher, &arguments);
 
-    uint64_t count = (uint64_t)(elements.high - elements.low) + 1;
-    double *expected = &launcher->result->kernel_nanos;
-    *expected = launcher->order->expected_nanos;
-    int64_t start = os_nanos();
-    for (uint64_t done = 0; done < count;) {
-        uint64_t batch = MIN(batch_size(launcher, (double)count, *expected), count - done);
-        arguments.launch.first = elements.low + (int64_t)done;
-        arguments.launch.offset = (long long)done;
-        arguments.launch.count = (long long)batch;
-        arguments.launch.threads = (unsigned)batch * (unsigned)arguments.launch.lanes;
+    double all = range_size(launcher->assessment->binding.values.elements);
+    bool runs_on =
+        order->may_run_on && launcher->program->terminal == TERMINAL_EACH && !launcher->assessment->may_exit;
+    bool is_timed = !runs_on && !workspace_is_busy();
+    for (uint64_t done = step->from; done < step->to;) {
+        int64_t start = os_nanos();
+        uint64_t batch = MIN(batch_size(launcher, all, result->kernel_nanos), step->to - done);
+        if (!start_batch(launcher, &arguments, done, batch)) return LAUNCH_FAILED;
         done += batch;
-        if (!(terminal_folds(launcher->program->terminal) ? start_fold : start_run)(launcher, &arguments) ||
-            (done == count && !queue_results(launcher)) ||
-            !queue_download(launcher, layout->host_exit_log, layout->exit_log, sizeof *status) ||
-            !wait_for_queue(launcher))
+        if (runs_on) continue;
+        bool queued = step->pieces ? done < step->to || queue_finished_marks(launcher, step)
+                                   : done < slab_size(launcher) || queue_results(launcher);
+        if (!queued || (!step->pieces && !queue_status(launcher)) || !wait_for_queue(launcher))
             return LAUNCH_FAILED;
-        double nanos = (double)(os_nanos() - start);
-        *expected = nanos * (double)count / (double)done;
-        if (status->operator_exit || status->exit_count > (launcher->order->stop_at_exit ? 0 : JW_MAX_EXITS))
-            break;
-        if (!status->found && *expected - nanos > launcher->order->allowed_nanos) return LAUNCH_TOO_SLOW;
+        result->phases.kernel += os_lap(&start);
+        result->kernel_nanos = result->phases.kernel * all / (double)done;
+        if (status->operator_exit || status->exit_count > (order->stop_at_exit ? 0 : JW_MAX_EXITS)) break;
+        if (!status->found && !step->pieces &&
+            result->kernel_nanos - result->phases.kernel > order->allowed_nanos)
+            return LAUNCH_TOO_SLOW;
     }
+    if (!is_timed) result->kernel_nanos = 0;
     return status->exit_count || status->operator_exit ? fetch_exits(launcher) : LAUNCH_COMMITTED;
 }

@@ -75,15 +75,31 @@ static bool has_own_object(const Binding *binding, const Region *region) {
     return true;
 }
 
-bool binding_make(Binding *binding, Arena *arena, const Program *program, const Plan *plan) {
-    const HeapShape *shape = &program->shape;
+static void binding_start(Binding *binding, Arena *arena, const HeapShape *shape) {
     *binding = (Binding){.shape = shape,
                          .objects = NEW_ARRAY(arena, JavaObject, shape->regions.count + 1),
                          .pooled = NEW_ARRAY(arena, JavaObject, shape->slots.count),
                          .values.field_bits = NEW_ARRAY(arena, int64_t, shape->slots.count),
                          .values.extents = NEW_ARRAY(arena, Extent, shape->regions.count + 1),
-                         .values.referents = NEW_ARRAY(arena, Range, shape->slots.count)};
-    EACH (slot, shape->slots) binding->values.referents[(*slot)->id] = EMPTY_RANGE;
+                         .values.listed = NEW_ARRAY(arena, Listed, shape->slots.count)};
+    EACH (slot, shape->slots) binding->values.listed[(*slot)->id].regions = EMPTY_RANGE;
+}
+
+// For a program that can reside, which has no pooled inputs.
+bool binding_copy(Binding *copy, Arena *arena, const Binding *binding) {
+    binding_start(copy, arena, binding->shape);
+    EACH (region, binding->shape->regions) {
+        int id = (*region)->id;
+        copy->values.extents[id] = binding->values.extents[id];
+        copy->objects[id] = binding->shape->world->retain(binding->objects[id]);
+        if (binding->objects[id] && !copy->objects[id]) return false;
+    }
+    return true;
+}
+
+bool binding_make(Binding *binding, Arena *arena, const Program *program, const Plan *plan) {
+    const HeapShape *shape = &program->shape;
+    binding_start(binding, arena, shape);
     if (program->is_unguarded) return true;
     if (!shape->linker->is_current(shape->linker)) return false;
     EACH (slot, shape->slots) {

@@ -13,6 +13,8 @@ typedef struct {
 
 // Release the binding whether or not it fits, and also if the arena runs out meanwhile.
 bool binding_make(Binding *binding, Arena *arena, const Program *program, const Plan *plan);
+// With references of its own. Release it in any case.
+bool binding_copy(Binding *copy, Arena *arena, const Binding *binding);
 void binding_release(Binding *binding);
 // Its objects must be in no other region.
 bool region_is_exclusive(const Region *region);

@@ -99,6 +99,17 @@ ArrayPart census_part(const Census *census, const Slot *slot, Column *column) {
     return (ArrayPart){.array = census->objects, .type = slot->type, .column = column};
 }
 
+ArrayPart census_column(const Census *census, const Slot *slot, Column *column) {
+    const Table *table = &census->tables[slot->owner->id];
+    *column = (Column){.kind = COLUMN_BYTES,
+                       .bytes = slot->kind == SLOT_STARTS ? table->starts.data : table->lengths.data};
+    if (slot->type == TYPE_REFERENCE) {
+        column->bytes = census->references[slot->id].data;
+        column->offset = census->followed[slot->id].low;
+    }
+    return (ArrayPart){.type = slot->type, .column = column};
+}
+
 // Follows the entries that have come since the last time.
 static bool follow_slot(Census *census, const Slot *slot, const int32_t *targets, Range wanted,
                         bool *progressed) {
@@ -135,14 +146,21 @@ static bool take_round(Census *census, CallValues *values, const Footprint *foot
     return true;
 }
 
-static Range region_ids(const Buffer *references) {
-    int32_t low = INT32_MAX, high = -1;
-    for (size_t index = 0; index < references->size / sizeof(int64_t); index++) {
-        int32_t id = (int32_t)((const int64_t *)references->data)[index];
-        low = MIN(low, id);
-        high = MAX(high, id);
+static Listed describe_column(const Census *census, const CallValues *values, const Slot *slot) {
+    if (slot->kind == SLOT_STARTS) {
+        Range lengths = values->extents[slot->owner->id].lengths;
+        return (Listed){EMPTY_RANGE, range_is_point(lengths) ? lengths.low : 0};
     }
-    return low > high ? EMPTY_RANGE : (Range){low, high};
+    const int64_t *references = (const int64_t *)census->references[slot->id].data;
+    int64_t count = (int64_t)(census->references[slot->id].size / sizeof *references), strays = 0;
+    if (!count) return (Listed){EMPTY_RANGE, 0};
+    int32_t low = INT32_MAX, high = -1;
+    for (int64_t index = 0; index < count; index++) {
+        low = MIN(low, (int32_t)references[index]);
+        high = MAX(high, (int32_t)references[index]);
+        strays |= (references[index] - (index << 32)) ^ references[0];
+    }
+    return (Listed){{low, high}, strays || !low ? 0 : references[0] - (census->followed[slot->id].low << 32)};
 }
 
 static bool is_followed(const Slot *slot, const Footprint *footprints) {
@@ -178,8 +196,8 @@ bool census_take(Census *census, Arena *arena, Binding *binding, const Footprint
     }
     identities_free(&census->identities);
     EACH (slot, shape->slots)
-        binding->values.referents[(*slot)->id] =
-            is_sound ? region_ids(&census->references[(*slot)->id]) : EMPTY_RANGE;
+        binding->values.listed[(*slot)->id] =
+            is_sound ? describe_column(census, &binding->values, *slot) : (Listed){EMPTY_RANGE, 0};
     return is_sound;
 }
 

@@ -34,6 +34,12 @@ void census_release(Census *census);
 // A region's field or elements, on the heap. `column` must last as long as the part.
 ArrayPart census_part(const Census *census, const Slot *slot, Column *column);
 
+// References, starts and lengths go to the device as the census found them.
+static inline bool census_has_column(const Slot *slot) {
+    return slot->type == TYPE_REFERENCE || slot->kind == SLOT_STARTS || slot->kind == SLOT_LENGTHS;
+}
+ArrayPart census_column(const Census *census, const Slot *slot, Column *column);
+
 // follow.c: lists what the part refers to, and gives the references. `slot` is for the lesson.
 bool census_follow(Census *census, ArrayPart part, const Slot *slot, const int32_t *targets,
                    int64_t *references);

@@ -9,6 +9,8 @@ static atomic_int count;
 
 static OsMutex mutex = OS_MUTEX_INIT, in_use = OS_MUTEX_INIT;
 static OsCondition posted = OS_CONDITION_INIT, finished = OS_CONDITION_INIT;
+static int attached;
+static bool stopping;
 static struct {
     void (*work)(Copier *, void *);
     void *context;
@@ -19,16 +21,33 @@ static void *serve(void *copier) {
     engine_enter_own_thread();
     if (!engine.host->adopt_thread("jwarp copier")) return NULL;
     os_lock(&mutex);
+    attached++;
     for (;;) {
-        while (!task.places) os_wait(&posted, &mutex);
+        while (!task.places && !stopping) os_wait(&posted, &mutex);
+        if (stopping) break;
         task.places--;
         task.working++;
         os_unlock(&mutex);
         task.work(copier, task.context);
         os_lock(&mutex);
         task.places = 0; // a copier returns only when nothing is left to take
-        if (--task.working == 0) os_wake_one(&finished);
+        if (--task.working == 0) os_wake_all(&finished);
     }
+    os_unlock(&mutex);
+    engine.host->leave_thread();
+    os_lock(&mutex);
+    attached--;
+    os_wake_all(&finished);
+    os_unlock(&mutex);
+    return NULL;
+}
+
+void copiers_stop(void) {
+    os_lock(&mutex);
+    stopping = true;
+    os_wake_all(&posted);
+    while (attached) os_wait(&finished, &mutex);
+    os_unlock(&mutex);
 }
 
 bool copiers_start(Error *error) {

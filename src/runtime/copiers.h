@@ -19,6 +19,8 @@ typedef struct {
 } Copier;
 
 bool copiers_start(Error *error);
+// The JVM delays its exit for threads that are still attached. Callers then copy alone.
+void copiers_stop(void);
 int copiers_count(void);
 // The calling thread's.
 Copier *copiers_own(void);

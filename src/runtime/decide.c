@@ -1,6 +1,7 @@
 #include "runtime/decide.h"
 
 #include "runtime/background.h"
+#include "runtime/chain.h"
 #include "runtime/engine.h"
 #include "runtime/prepare.h"
 #include "runtime/tunables.h"
@@ -22,7 +23,7 @@ bool retry_for_classes(StreamSite *site, Variant *variant) {
 static bool is_candidate(StreamSite *site, double elements, Choice *otherwise) {
     *otherwise = CHOICE_JVM;
     if (site_close_if_off(&site->site)) return false;
-    if (engine.options.force) return true;
+    if (engine.options.force || (site->speed.samples && chain_needs_every_site())) return true;
     if (!site->speed.samples) {
         SITE_EXPLAIN(&site->site, "runs on the JVM, to measure it");
         *otherwise = CHOICE_JVM_FOR_NOW;
@@ -50,7 +51,8 @@ static Choice choose_for_refused(StreamSite *site, Variant *variant, double elem
 }
 
 // `unprepared` says that the background thread could change the choice.
-static Choice choose(Decision *decision, StreamSite *site, double elements, bool *unprepared) {
+static Choice choose(Decision *decision, StreamSite *site, Portion rest, bool *unprepared) {
+    double elements = range_size(rest.elements);
     const Assessment *assessment = &decision->assessment;
     Variant *variant = assessment->variant;
     if (!variant && site->variant_count >= MAX_VARIANTS) {
@@ -82,6 +84,11 @@ static Choice choose(Decision *decision, StreamSite *site, double elements, bool
     }
 
     Verdict verdict = assessment_judge(assessment, site, &decision->estimate);
+    decision->resides = rest.may_reside && chain_wants_device(site, assessment, &decision->estimate);
+    site->wants_residency |= decision->resides || (chain_needs_every_site() && variant->program->can_reside);
+    if (decision->resides) verdict = VERDICT_PAYS;
+    if (!assessment->kernel && chain_needs_every_site() && variant->program->can_reside)
+        verdict = VERDICT_PAYS;
     if (verdict == VERDICT_PAYS && !assessment->kernel) verdict = VERDICT_PAYS_ONCE_PREPARED;
     if (verdict == VERDICT_PAYS) return CHOICE_DEVICE;
     decision->is_hopeless = policy_device_nanos(&decision->estimate) > decision->estimate.jvm;
@@ -99,7 +106,7 @@ static bool assess_and_choose(Decision *decision, StreamSite *site, Portion rest
     decision->choice = CHOICE_JVM;
     if (!assess(&decision->assessment, site, rest, depth)) return false;
     os_lock(&site->site.mutex);
-    decision->choice = choose(decision, site, range_size(rest.elements), &unprepared);
+    decision->choice = choose(decision, site, rest, &unprepared);
     os_unlock(&site->site.mutex);
     return unprepared;
 }
@@ -116,15 +123,20 @@ static void decide_by_force(Decision *decision, StreamSite *site, Portion rest) 
 static void decide_at_once(Decision *decision, StreamSite *site, Portion rest, Range whole, Depth depth) {
     if (!assess_and_choose(decision, site, rest, depth)) return;
     os_lock(&site->site.mutex);
-    prepare_soon(site, rest, whole);
-    if (stream_site_jvm_nanos(site, range_size(rest.elements)) >= HURRY_NANOS) background_hurry();
+    prepare_soon(site, rest, whole, depth);
+    if (stream_site_jvm_nanos(site, MIN(range_size(rest.elements), (double)rest.most)) >= HURRY_NANOS)
+        background_hurry();
     os_unlock(&site->site.mutex);
 }
 
 void decide(Decision *decision, StreamSite *site, Portion rest, Range whole) {
     *decision = (Decision){0};
     os_lock(&site->site.mutex);
-    bool candidate = is_candidate(site, range_size(rest.elements), &decision->choice);
+    double elements = MIN(range_size(rest.elements), (double)rest.most);
+    bool candidate = is_candidate(site, elements, &decision->choice);
+    double expected = site->speed.samples ? stream_site_jvm_nanos(site, range_size(whole)) : __builtin_inf();
+    decision->is_short = expected < SHORT_CALL_NANOS && rest.plan->terminal != TERMINAL_FIND;
+    decision->is_hopeless = !candidate && expected < SMALL_CALL_NANOS;
     os_unlock(&site->site.mutex);
     if (!candidate) return;
     if (!engine.options.force) {
@@ -137,7 +149,30 @@ void decide(Decision *decision, StreamSite *site, Portion rest, Range whole) {
     os_unlock(&site->site.mutex);
 }
 
-void confirm(Decision *decision, StreamSite *site, Portion rest, Range whole) {
+static bool confirm_residence(Decision *decision, StreamSite *site, Portion rest) {
+    Assessment *assessment = &decision->assessment;
+    Variant *variant = assessment->variant;
+    if (!chain_take()) return false;
+    bool is_whole = assessment->binding.values.elements.high == rest.elements.high;
+    if (is_whole && !variant->program->has_tables) return true;
+    assessment_release(assessment);
+    if (assess(assessment, site, rest, ASSESS_RESIDENT) && assessment->variant == variant &&
+        assessment->kernel && !assessment->is_blocked)
+        return true;
+    os_lock(&site->site.mutex);
+    // The whole tables may need another kernel than the parts that were listed before.
+    bool is_stale =
+        assessment->variant == variant && !assessment->kernel && variant->unfit_to_reside != variant->kernel;
+    variant->unfit_to_reside = variant->kernel;
+    variant->cannot_reside |= !is_stale;
+    os_unlock(&site->site.mutex);
+    return false;
+}
+
+bool confirm(Decision *decision, StreamSite *site, Portion rest, Range whole) {
+    if (decision->resides) return confirm_residence(decision, site, rest);
+    rest.may_reside = false;
     if (decision->assessment.variant->program->has_tables && !decision->assessment.census.shape)
         decide_at_once(decision, site, rest, whole, ASSESS_THOROUGHLY);
+    return true;
 }

@@ -12,6 +12,8 @@ typedef enum {
 
 typedef struct {
     Choice choice;
+    bool resides;
+    bool is_short;         // for the JVM, so it is not worth interrupting
     bool is_hopeless;      // a call like it would go to the JVM by a wide margin
     Assessment assessment; // release it
     Estimate estimate;     // for CHOICE_DEVICE
@@ -21,8 +23,8 @@ typedef struct {
 // `whole`, and do not wait.
 void decide(Decision *decision, StreamSite *site, Portion rest, Range whole);
 // Lists the objects of a call that would gain if they were like the last one's, and decides again. A launch
-// needs this.
-void confirm(Decision *decision, StreamSite *site, Portion rest, Range whole);
+// needs this. False if the whole decision must be made anew.
+bool confirm(Decision *decision, StreamSite *site, Portion rest, Range whole);
 
 // Lets the site be compiled again, unless it has been too often. Needs the site's mutex.
 bool retry_for_classes(StreamSite *site, Variant *variant);

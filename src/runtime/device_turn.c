@@ -1,6 +1,8 @@
 // Runs one slab of a call on the device, and works out from how that went what comes next.
+#include "runtime/chain.h"
 #include "runtime/engine.h"
 #include "runtime/launch.h"
+#include "runtime/replay.h"
 #include "runtime/stream_call.h"
 #include "runtime/tunables.h"
 
@@ -8,6 +10,7 @@
 
 enum {
     MAX_PREDICTIONS = 32,  // calls, before it is checked that the same elements still exit
+    LONGEST_QUEUE = 256,   // of kernels that have not been waited for
     PROBES = 8,            // exiting elements that the JVM runs when that may spare the others their exit
     USUAL_EXIT_DIVISOR = 4 // with this part of its elements on the JVM, a call gains little
 };
@@ -77,7 +80,10 @@ static Turn give_exits(StreamCall *call, Range slab, const struct jw_exit_log *l
                (((double)exited.count <= tolerated && (double)exited.count < left) ||
                 (is_search_over && call->given.count + exited.count <= PROBES));
 
-    bool goes_on = listed && few && call->launches < MAX_EXIT_ROUNDS && add_given(call, &exited);
+    // The device takes in one output of an element that the JVM has run.
+    bool has_room =
+        !call->plan.expands || call->plan.terminal == TERMINAL_EACH || call->plan.terminal == TERMINAL_FIND;
+    bool goes_on = listed && few && has_room && call->launches < MAX_EXIT_ROUNDS && add_given(call, &exited);
     free(exited.at);
     if (!goes_on) return give_up_for(call, reason);
 
@@ -112,9 +118,13 @@ static Turn handle_exits(StreamCall *call, Range slab, const struct jw_exit_log 
     return give_up_for(call, reason);
 }
 
-static void explain_success(StreamCall *call, const Estimate *estimate) {
+static void explain_success(StreamCall *call, const Estimate *estimate, bool resides) {
     const Program *whole = call->variant->program->whole;
     if (call->given.count) return;
+    if (resides) {
+        SITE_EXPLAIN(&call->site->site, "runs on the device, and its arrays stay there between calls");
+        return;
+    }
     if (!whole) {
         site_explain_verdict(&call->site->site, VERDICT_PAYS, estimate);
         return;
@@ -128,6 +138,7 @@ static Turn deliver(StreamCall *call, const Decision *decision, const LaunchResu
     const Assessment *assessment = &decision->assessment;
     Variant *variant = call->variant;
     remember_exits(call);
+    variant->cannot_reside |= call->given.count && !engine.options.force;
     variant->launches = variant->usual_exits.count ? 1 : call->launches;
     variant->setbacks = 0;
     if (assessment->layout.harvest_bytes)
@@ -135,7 +146,9 @@ static Turn deliver(StreamCall *call, const Decision *decision, const LaunchResu
     call->site->site.offloaded += !call->was_offloaded;
     call->site->speed.unchecked_calls += !call->was_offloaded;
     call->was_offloaded = true;
-    explain_success(call, &decision->estimate);
+    call->site->site.gate.smallest = 0;
+    call->site->site.resident += decision->resides;
+    explain_success(call, &decision->estimate, decision->resides);
 
     Range slab = assessment->binding.values.elements;
     element_set_drop_up_to(&call->given, slab.high);
@@ -156,29 +169,52 @@ static Turn conclude(StreamCall *call, const Decision *decision, const LaunchRes
     if (result->status == LAUNCH_EXITED)
         return handle_exits(call, decision->assessment.binding.values.elements, result->exits);
     if (result->status == LAUNCH_FAILED) return give_up(call, &result->error);
-    if (!result->exits->status.found)
+    if (!result->exits->status.found && result->kernel_nanos > 0)
         call->variant->kernel_nanos_per_cycle = result->kernel_nanos / decision->assessment.kernel_cycles;
     if (result->status != LAUNCH_TOO_SLOW) return deliver(call, decision, result);
     site_explain_verdict(&call->site->site, VERDICT_KERNEL_COSTS_MORE, &(Estimate){0});
     return give_rest(call, false);
 }
 
+static bool writes_heap(const Program *program) {
+    EACH (slot, program->shape.slots)
+        if (slot_is_marked(*slot)) return true;
+    return false;
+}
+
+// The call is tried again without residency, from the heap as the JVM's replay leaves it.
+static Turn recover(StreamCall *call) {
+    os_lock(&call->site->site.mutex);
+    call->variant->cannot_reside = true;
+    os_unlock(&call->site->site.mutex);
+    call->launches = 0;
+    return chain_recover() ? TURN_NONE : start_turn(call, TURN_BROKEN);
+}
+
 Turn use_device(StreamCall *call, Decision *decision) {
     Site *site = &call->site->site;
-    bool force = engine.options.force;
-    if (!engine_claim(force)) return give_rest(call, !force);
+    Variant *variant = call->variant;
+    bool force = engine.options.force, resides = decision->resides;
+    if (resides && writes_heap(variant->program) && !replay_begin(&decision->assessment.binding))
+        return recover(call);
+    if (!engine_claim(force || resides)) return resides ? recover(call) : give_rest(call, !force);
     LaunchOrder order = {.plan = &call->plan,
                          .given = &call->given,
                          .given_objects = call->given_objects,
                          .expected_nanos = decision->estimate.kernel,
-                         .allowed_nanos = force ? __builtin_inf() : decision->estimate.jvm,
+                         .allowed_nanos = force || resides ? __builtin_inf() : decision->estimate.jvm,
+                         .is_measured = force || variant->kernel_nanos_per_cycle > 0,
+                         .is_resident = resides,
+                         .may_run_on = resides && variant->kernel_nanos_per_cycle > 0 &&
+                                       replay_length() % LONGEST_QUEUE != 0,
                          .stop_at_exit = call->launches++ == 0};
     LaunchResult result;
     launch(&decision->assessment, &order, &result);
+    bool is_spoilt = resides && result.status != LAUNCH_COMMITTED;
     os_lock(&site->mutex);
     site_record_device_run(site, result.traffic, result.phases);
-    Turn turn = conclude(call, decision, &result);
+    Turn turn = is_spoilt ? TURN_NONE : conclude(call, decision, &result);
     os_unlock(&site->mutex);
     engine_release();
-    return turn;
+    return is_spoilt ? recover(call) : turn;
 }

@@ -41,6 +41,7 @@ bool engine_start(void) {
     if (state != ENGINE_UNSTARTED) return state == ENGINE_READY;
     Error cause;
     if (!engine.device) engine.device = device_open(engine.options.device, &cause);
+    if (engine.device) device_slow_down(engine.device, engine.options.slowness);
     if (!engine.device || !transfer_start(&cause)) {
         engine_turn_off(&cause);
         return false;

@@ -1,5 +1,6 @@
 // Lists the objects that a run of references leads to. Several threads visit the objects, which is slow; in
 // between, this thread gives out the rows, from the hashes alone.
+#include "runtime/background.h"
 #include "runtime/census.h"
 #include "runtime/copiers.h"
 #include "runtime/engine.h"
@@ -8,6 +9,7 @@ enum {
     TRIAL = 512,  // objects without a repeat, after which a table that need not be exact stops looking
     SLICE = 2048, // references
     BATCH = 1 << 20,
+    LONG_ARRAY = 200,
     PREFETCHED = 16
 };
 
@@ -25,7 +27,9 @@ static bool visit_slice(size_t first, size_t count, void *context) {
     slice.first += first;
     slice.count = count;
     Visited outcome =
-        engine.host->tables->visit(slice, visit->kind, visit->targets, visit->references + first);
+        background_is_stopping()
+            ? VISIT_FAILED
+            : engine.host->tables->visit(slice, visit->kind, visit->targets, visit->references + first);
     if (outcome != VISITED) visit->outcome = outcome;
     return outcome == VISITED;
 }
@@ -97,11 +101,19 @@ static bool settle_collisions(Census *census, Visit *visit) {
     return true;
 }
 
+// To copy one of those twice would cost much more than to hash it.
+static bool has_long_arrays(const Table *table) {
+    int64_t entries = 0;
+    for (size_t row = 0; row < MIN(table->lengths.size / sizeof(int32_t), TRIAL); row++)
+        entries += ((const int32_t *)table->lengths.data)[row];
+    return entries > (int64_t)TRIAL * LONG_ARRAY;
+}
+
 static bool follow_batch(Census *census, Visit *visit) {
     bool hashes = false;
     for (const int32_t *region = visit->targets; *region; region++) {
         const Table *table = &census->tables[*region];
-        census->views[*region].hashes = table->is_exact || table->count < TRIAL;
+        census->views[*region].hashes = table->is_exact || table->count < TRIAL || has_long_arrays(table);
         hashes |= census->views[*region].hashes;
     }
     if (!visit_all(visit, VISIT_TO_CLASSIFY) ||

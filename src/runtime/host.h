@@ -64,6 +64,8 @@ typedef struct {
 typedef struct {
     // Takes some tens of milliseconds, and makes the rest much faster the first few times.
     void (*warm_up)(void);
+    // The bytes that new objects may take, at the least.
+    size_t (*heap_room)(void);
     JavaObject (*open)(int region_limit, const TableView *views);
     bool (*declare)(JavaObject tables, int region, const JavaClass *type);
     bool (*reserve)(JavaObject tables, int region, int32_t rows);
@@ -77,15 +79,39 @@ typedef struct {
     bool (*adopt)(JavaObject tables, int region, JavaObject objects);
     // Fills some rows with new objects, or with arrays whose lengths `starts` gives.
     bool (*create)(JavaObject tables, int region, int32_t first, int32_t count, const int32_t *starts);
+    // A set of objects is made by `open`. This adds some of a table's to it, and fails if it has one of them
+    // already.
+    bool (*claim)(JavaObject set, JavaObject tables, int region, int32_t first, int32_t count);
+    // False only if it is sure not to have the object.
+    bool (*may_have)(JavaObject set, JavaObject object);
     // Applies a delta for each atomic, or each element of an atomic array's.
     bool (*accumulate)(JavaObject tables, int region, int32_t rows, DeltaKind kind, const int64_t *deltas);
 } Tables;
 
 typedef struct {
+    void *method; // a handle for the linker
+    int offset;
+} StackFrame;
+
+// The current thread's.
+typedef struct {
+    // Whether it is safe to leave arrays stale: no debugger is there, and the stack is far from full.
+    bool (*may_look_ahead)(void);
+    // While this is on, chain_interrupt is called before an OutOfMemoryError is thrown.
+    bool (*watch_heap)(bool watches);
+    // The innermost first. Returns how many.
+    int (*trace)(StackFrame *frames, int most);
+    // A reference's handle is passed as its bits.
+    bool (*read_local)(int depth, int slot, JavaType type, int64_t *bits);
+} Stack;
+
+typedef struct {
     const World *world;
     const Tables *tables;
+    const Stack *stack;
     // Lets a thread of jwarp's own use the heap, from now on.
     bool (*adopt_thread)(const char *name);
+    void (*leave_thread)(void);
     // These fail only if the thread's stack or the heap is full.
     bool (*read)(ArrayPart part, void *to);
     bool (*write)(ArrayPart part, const void *from);
@@ -94,6 +120,8 @@ typedef struct {
     JavaObject (*new_array)(JavaType element, int32_t length);
     // Keeps a segment's memory from being freed, or lets it go again.
     bool (*hold_scope)(JavaObject scope, bool held);
+    // Runs all elements of an earlier call, given by its stub's object, on the JVM.
+    bool (*replay)(JavaObject call);
     // Where the user's code is, on this thread's stack.
     void (*find_caller)(SourcePlace *place);
 } Host;

@@ -24,10 +24,12 @@ static Kernel *tune(const Graph *graph, const Ranges *ranges, const bool *spread
             kernel->fixed[id] = assumes ? range_meet(kernel->fixed[id], previous->fixed[id]) : EMPTY_RANGE;
     }
     for (int id = 0; id < graph->loops.count; id++) kernel->spread[id] = spread[id];
+    kernel->has_one_round =
+        assumes && (!previous || previous->has_one_round) && lanes_for_one_round(ranges, spread);
     return kernel;
 }
 
-static bool load(Kernel *kernel, const char *text, bool compacts, Error *error) {
+static bool load(Kernel *kernel, const char *text, Terminal terminal, Error *error) {
     enum {
         MAX_HEADERS = 32
     };
@@ -41,7 +43,9 @@ static bool load(Kernel *kernel, const char *text, bool compacts, Error *error) 
     if (!device->ops->build(device, &source, &module, error)) return false;
     if (device->ops->find_kernel(device, module, "jw_run", &kernel->run, error) &&
         device->ops->find_kernel(device, module, "jw_pack_marks", &kernel->pack_marks, error) &&
-        (!compacts ||
+        (!terminal_folds(terminal) ||
+         device->ops->find_kernel(device, module, "jw_merge", &kernel->merge, error)) &&
+        (terminal != TERMINAL_COLLECT ||
          (device->ops->find_kernel(device, module, "jw_count_outputs", &kernel->count_outputs, error) &&
           device->ops->find_kernel(device, module, "jw_compact", &kernel->compact, error))))
         return true;
@@ -53,13 +57,15 @@ Kernel *kernel_build(const Program *program, const Ranges *ranges, const bool *s
                      Error *error) {
     Kernel *kernel = tune(&program->graph, ranges, spread, previous);
     Buffer source = {0};
-    if (kernel) emit_kernel(program, (Tuning){kernel->trusted, kernel->fixed, kernel->spread}, &source);
+    if (kernel)
+        emit_kernel(program, (Tuning){kernel->trusted, kernel->fixed, kernel->spread, kernel->has_one_round},
+                    &source);
     bool built = kernel && !source.failed;
     Error undumped;
     if (!built) fail(error, "out of memory");
     if (built && engine.options.dump && !dump_kernel(engine.options.dump, program, &source, &undumped))
         log_line("%s", undumped.text);
-    built = built && load(kernel, source.data, program->terminal == TERMINAL_COLLECT, error);
+    built = built && load(kernel, source.data, program->terminal, error);
     buffer_free(&source);
     if (built) return kernel;
     free(kernel);
@@ -74,5 +80,5 @@ bool kernel_fits(const Kernel *kernel, const Ranges *ranges) {
             (actual.low != fixed.low || actual.high != fixed.high))
             return false;
     }
-    return true;
+    return !kernel->has_one_round || lanes_for_one_round(ranges, kernel->spread);
 }

@@ -5,10 +5,10 @@
 #include "device/device.h"
 
 typedef struct {
-    Range *fixed; // these three are its Tuning
-    bool *trusted, *spread;
+    Range *fixed; // these are its Tuning
+    bool *trusted, *spread, has_one_round;
     int generation; // how many of the program's kernels came before
-    DeviceKernel run, pack_marks, count_outputs, compact;
+    DeviceKernel run, merge, pack_marks, count_outputs, compact;
 } Kernel;
 
 // Trusts what holds in this call and held for the previous kernel, if any. A kernel is never unloaded,

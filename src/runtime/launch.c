@@ -1,6 +1,7 @@
 #include "runtime/engine.h"
 #include "runtime/launcher.h"
 #include "runtime/parts.h"
+#include "runtime/residents.h"
 
 #include <string.h>
 
@@ -12,8 +13,7 @@ static bool clear(const Launcher *launcher, size_t offset, size_t size) {
 static bool set_up(const Launcher *launcher) {
     const Layout *layout = launcher->layout;
     const ElementSet *given = launcher->order->given;
-    if (!clear(launcher, layout->exit_log, sizeof(struct jw_status)) ||
-        !clear(launcher, layout->kept, layout->zeroed_end - layout->kept) ||
+    if (!clear(launcher, layout->kept, layout->exit_log + sizeof(struct jw_status) - layout->kept) ||
         (terminal_folds(launcher->program->terminal) &&
          !clear(launcher, layout->outputs, sizeof(struct jw_total))))
         return false;
@@ -32,7 +32,7 @@ static int list_live_columns(const Launcher *launcher) {
     int count = 0;
     EACH (slot, launcher->program->shape.slots) {
         const ColumnPlace *place = &layout->columns[(*slot)->id];
-        if (!place->read.count && !place->written.count) continue;
+        if (!is_copied(place)) continue;
         ArrayTransfer *transfer = &launcher->assessment->transfers[count++];
         *transfer = (ArrayTransfer){place->read, place->written, column_origin(launcher, *slot), NULL, NULL};
         if (!place->written.count) continue;
@@ -42,13 +42,13 @@ static int list_live_columns(const Launcher *launcher) {
     return count;
 }
 
-static LaunchStatus commit(const Launcher *launcher) {
+static LaunchStatus commit(const Launcher *launcher, int columns) {
     LaunchResult *result = launcher->result;
     Buffer deltas = {0};
     LaunchStatus status = LAUNCH_FAILED;
     if (harvest(launcher, &deltas) &&
-        transfer_commit(launcher->assessment->transfers, list_live_columns(launcher), &result->traffic,
-                        &result->error))
+        transfer_commit(launcher->assessment->transfers, columns ? list_live_columns(launcher) : 0,
+                        &result->traffic, &result->error))
         status = apply_deltas(launcher, &deltas) ? LAUNCH_COMMITTED : LAUNCH_BROKEN;
     buffer_free(&deltas);
     return status;
@@ -57,13 +57,14 @@ static LaunchStatus commit(const Launcher *launcher) {
 static LaunchStatus run(const Launcher *launcher) {
     LaunchResult *result = launcher->result;
     int64_t start = os_nanos();
-    if (!set_up(launcher) || !transfer_up(launcher->assessment->transfers, list_live_columns(launcher),
-                                          &result->traffic, &result->error))
-        return LAUNCH_FAILED;
-    result->phases.upload = os_lap(&start);
-    LaunchStatus status = run_batches(launcher);
-    result->phases.kernel = os_lap(&start);
-    if (status == LAUNCH_COMMITTED) status = commit(launcher);
+    int columns = list_live_columns(launcher);
+    launcher->exits->status = (struct jw_status){0};
+    result->kernel_nanos = launcher->order->expected_nanos;
+    LaunchStatus status = set_up(launcher)
+                              ? run_overlapped(launcher, launcher->assessment->transfers, &columns)
+                              : LAUNCH_FAILED;
+    result->phases.upload += os_lap(&start) - result->phases.kernel;
+    if (status == LAUNCH_COMMITTED) status = commit(launcher, columns);
     result->phases.commit = os_lap(&start);
     return status;
 }
@@ -98,7 +99,12 @@ void launch(Assessment *assessment, const LaunchOrder *order, LaunchResult *resu
                          .compacts = program->terminal == TERMINAL_COLLECT &&
                                      (program->may_drop || order->given->count)};
     *result = (LaunchResult){.status = LAUNCH_FAILED, .phases.listing = assessment->census_nanos};
-    if (!workspace_reserve(layout->size, &launcher.workspace, &result->error)) return;
+    int64_t start = os_nanos();
+    if (order->is_resident && !residents_place(assessment, &result->traffic, &result->error)) return;
+    if (!(order->is_resident ? workspace_reserve_behind
+                             : workspace_reserve)(layout->size, &launcher.workspace, &result->error))
+        return;
+    result->phases.upload = os_lap(&start);
     result->exits = launcher.exits = (struct jw_exit_log *)(launcher.workspace.host + layout->host_exit_log);
     result->status = run_holding(&launcher, 0);
     if (result->status != LAUNCH_FAILED) return;

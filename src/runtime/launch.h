@@ -10,6 +10,9 @@ typedef struct {
     JavaObject given_objects; // their outputs, if those are references: an array whose first is null
     double expected_nanos;    // of the kernel; 0 if unknown
     double allowed_nanos;     // it is given up once it looks like taking longer
+    bool is_measured;         // so its kernel is known to be fast enough
+    bool is_resident;         // its arrays stay on the device, where anything but a commit spoils them
+    bool may_run_on;          // the kernel need not be waited for, if nothing can go wrong
     bool stop_at_exit;        // an exit may be an exception, which makes the remaining elements needless
 } LaunchOrder;
 
@@ -25,7 +28,7 @@ typedef struct {
     LaunchStatus status;
     Traffic traffic;
     Phases phases;
-    double kernel_nanos; // for all elements, even if it ran only some
+    double kernel_nanos; // for all elements, even if it ran only some; 0 if it was not measured
     // Some elements may be missing if the count is above JW_MAX_EXITS. Valid until the device is released.
     const struct jw_exit_log *exits;
     JavaObject outputs; // an array, or a jw_total as longs; NULL if there are none. Release it

@@ -16,14 +16,31 @@ typedef struct {
     bool compacts; // some elements may have no output
 } Launcher;
 
-// batches.c: runs the kernels. The status is LAUNCH_COMMITTED if there is something to commit; the marks and
-// the counts of kept objects are then on the host.
-LaunchStatus run_batches(const Launcher *launcher);
+// Some of the slab's elements, counted from its first.
+typedef struct {
+    uint64_t from, to;
+    // If these are set, their written parts are committed after this step. No element may exit then.
+    const ArrayTransfer *pieces;
+    int count;
+} Step;
+
+// batches.c: runs the kernels. The status is LAUNCH_COMMITTED if there is something to commit; after the last
+// step the marks and the counts of kept objects are on the host.
+LaunchStatus run_batches(const Launcher *launcher, const Step *step);
+
+// overlap.c: copies the arrays up and runs the kernels, in steps if that pays. Returns as run_batches does,
+// and sets `*count` to 0 if it has committed the arrays too.
+LaunchStatus run_overlapped(const Launcher *launcher, const ArrayTransfer *arrays, int *count);
 
 // harvest.c: what a kernel makes besides its stores.
 // Creates the kept objects and the outputs, which the program cannot see yet, and fetches the deltas.
 bool harvest(const Launcher *launcher, Buffer *deltas);
 bool apply_deltas(const Launcher *launcher, Buffer *deltas);
+
+static inline uint64_t slab_size(const Launcher *launcher) {
+    Range elements = launcher->assessment->binding.values.elements;
+    return (uint64_t)(elements.high - elements.low) + 1;
+}
 
 static inline DeviceAddress device_address(const Launcher *launcher, size_t offset) {
     return launcher->workspace.device + offset;
@@ -32,6 +49,7 @@ static inline DeviceAddress device_address(const Launcher *launcher, size_t offs
 // Where a column's entry 0 would lie.
 static inline DeviceAddress column_origin(const Launcher *launcher, const Slot *slot) {
     const ColumnPlace *place = &launcher->layout->columns[slot->id];
+    if (place->resident.data) return place->resident.data;
     return device_address(launcher, place->data) - place->first_held * type_size(slot->type);
 }
 
@@ -43,5 +61,5 @@ static inline bool queue_download(const Launcher *launcher, size_t host_offset, 
 }
 
 static inline bool wait_for_queue(const Launcher *launcher) {
-    return launcher->device->ops->wait(launcher->device, launcher->queue, &launcher->result->error);
+    return workspace_drain(&launcher->result->error);
 }

@@ -6,7 +6,8 @@
 
 enum {
     MAX_LAUNCH_THREADS = 1 << 30,
-    WAVES = 4,               // of resident threads in a launch, if each thread needs memory
+    WAVES = 4, // of resident threads in a launch, if each thread needs memory
+    LIGHT_CYCLES = 100,
     SCRATCH_SHARE = 16,      // of the device's memory
     DELTA_ENTRIES = 1 << 14, // in all stripes of a small column
     MAX_STRIPES = 256
@@ -31,21 +32,11 @@ static ArrayPart heap_part(const LayoutNeeds *needs, const Slot *slot, Column *c
     return census_part(needs->census, slot, column);
 }
 
-// References, starts and lengths go up as the census found them.
 static ArrayPart source_part(const LayoutNeeds *needs, const Slot *slot, Column *column, Range *wanted) {
     const Census *census = needs->census;
-    if (!census->shape ||
-        (slot->type != TYPE_REFERENCE && slot->kind != SLOT_STARTS && slot->kind != SLOT_LENGTHS))
-        return heap_part(needs, slot, column);
-    const Table *table = &census->tables[slot->owner->id];
-    *column = (Column){.kind = COLUMN_BYTES,
-                       .bytes = slot->kind == SLOT_STARTS ? table->starts.data : table->lengths.data};
-    if (slot->type == TYPE_REFERENCE) {
-        *wanted = range_meet(*wanted, census->followed[slot->id]);
-        column->bytes = census->references[slot->id].data;
-        column->offset = census->followed[slot->id].low;
-    }
-    return (ArrayPart){.type = slot->type, .column = column};
+    if (!census->shape || !census_has_column(slot)) return heap_part(needs, slot, column);
+    if (slot->type == TYPE_REFERENCE) *wanted = range_meet(*wanted, census->followed[slot->id]);
+    return census_column(census, slot, column);
 }
 
 static void place_live(Layout *layout, const LayoutNeeds *needs, const Slot *slot) {
@@ -75,8 +66,11 @@ static size_t most_threads(const LayoutNeeds *needs) {
     double threads = MIN(range_size(needs->binding->values.elements) * needs->lanes, MAX_LAUNCH_THREADS);
     if (needs->scratch_bytes || terminal_folds(needs->program->terminal))
         threads = MIN(threads, (double)WAVES * device->processors * device->threads_per_processor);
+    // Merging more totals would take longer than it gains.
+    if (terminal_folds(needs->program->terminal) && needs->cycles < LIGHT_CYCLES)
+        threads = MIN(threads, (double)device->processors * device->threads_per_processor / 2);
     if (needs->scratch_bytes)
-        threads = MIN(threads, (double)MIN(device->memory / SCRATCH_SHARE, (size_t)4 << 30) /
+        threads = MIN(threads, (double)MIN(policy_memory() / SCRATCH_SHARE, (size_t)4 << 30) /
                                    (double)needs->scratch_bytes);
     return ((size_t)MAX(threads, needs->lanes) + JW_WARP - 1) / JW_WARP * JW_WARP;
 }
@@ -113,17 +107,19 @@ static void place_zeroed(Layout *layout, const LayoutNeeds *needs) {
         layout->bytes += layout->stripes * column_bytes(needs, *slot);
     }
     layout->marks = workspace_place(size, layout->mark_count);
-    layout->zeroed_end = *size;
+    layout->exit_log = workspace_place(size, sizeof(struct jw_exit_log));
 }
 
 Layout layout_make(Arena *arena, const LayoutNeeds *needs) {
     const HeapShape *shape = needs->binding->shape;
     Layout layout = {.columns = NEW_ARRAY(arena, ColumnPlace, shape->slots.count),
-                     .threads = most_threads(needs)};
+                     .threads = most_threads(needs),
+                     .has_scratch = needs->scratch_bytes};
     EACH (each, shape->slots) {
         const Slot *slot = *each;
         if (!slot_is_column(slot) || slot->kind == SLOT_DELTAS || slot->owner->local.objects) continue;
         size_t bytes = column_bytes(needs, slot);
+        if (slot->owner->kind != REGION_FRESH && needs->is_resident) continue;
         if (slot->owner->kind != REGION_FRESH)
             place_live(&layout, needs, slot);
         else
@@ -136,7 +132,6 @@ Layout layout_make(Arena *arena, const LayoutNeeds *needs) {
             (*region)->is_kept ? (size_t)needs->binding->values.extents[(*region)->id].objects : 0;
     place_outputs(&layout, needs);
     place_zeroed(&layout, needs);
-    layout.exit_log = workspace_place(&layout.size.device, sizeof(struct jw_exit_log));
     layout.given = workspace_place(&layout.size.device, JW_MAX_EXITS * sizeof(struct jw_given));
     layout.mark_words = workspace_place(&layout.size.device, layout.mark_count / 8);
     layout.host_exit_log = workspace_place(&layout.size.host, sizeof(struct jw_exit_log));

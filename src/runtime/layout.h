@@ -6,6 +6,11 @@
 #include "runtime/workspace.h"
 
 typedef struct {
+    DeviceAddress data, marks;
+} ResidentPlace;
+
+typedef struct {
+    ResidentPlace resident;
     ArrayPart read, written; // of a live column
     Column source, destination;
     size_t first_held; // the index of the entry at `data`
@@ -20,12 +25,13 @@ typedef struct {
     size_t bytes;                          // the most that go up and down, but for the harvest
     size_t harvest_bytes, harvest_objects; // the most outputs and kept objects
     size_t threads;                        // the most in one launch
-    size_t stripes;                        // of each column of deltas
+    bool has_scratch;
+    size_t stripes; // of each column of deltas
     size_t mark_count;
     size_t output_marks; // from the start of all marks
 
-    // On the device. All from `kept` to `zeroed_end` must start as zeroes.
-    size_t exit_log, given, outputs, compacted, mark_words, kept, groups, large_groups, marks, zeroed_end;
+    // On the device. All from `kept` to the exit log's status must start as zeroes.
+    size_t given, outputs, compacted, mark_words, kept, groups, large_groups, marks, exit_log;
     size_t host_exit_log, host_given, host_mark_words, host_kept, host_total;
     WorkspaceSize size;
 } Layout;
@@ -37,6 +43,12 @@ typedef struct {
     const Footprint *footprints;
     size_t scratch_bytes; // for each thread
     int lanes;
+    double cycles;    // of an element
+    bool is_resident; // the live columns lie elsewhere
 } LayoutNeeds;
+
+static inline bool is_copied(const ColumnPlace *place) {
+    return place->read.count || place->written.count;
+}
 
 Layout layout_make(Arena *arena, const LayoutNeeds *needs);

@@ -80,6 +80,37 @@ static bool set_path(char **field, const char *pattern, Error *error) {
     static bool name(Options *options, const char *value __attribute__((unused)), \
                      const OptionSpec *spec __attribute__((unused)), Error *error __attribute__((unused)))
 
+SETTER(set_memory) {
+    static const char UNITS[] = "kmgt";
+    char *end;
+    unsigned long long number = strtoull(value, &end, 10);
+    const char *unit = *end && !end[1] ? strchr(UNITS, tolower((unsigned char)*end)) : NULL;
+    int shift = unit ? 10 * (int)(unit - UNITS + 1) : 0;
+    if (!isdigit((unsigned char)*value) || (*end && !unit) || number > SIZE_MAX >> shift ||
+        number << shift < SMALLEST_MEMORY)
+        return fail(error,
+                    "bad value '%s' for the option memory; give a size of at least 16m, such as 512m or 4g",
+                    value);
+    options->memory = number << shift;
+    return true;
+}
+
+static bool set_number(double *field, double unit, const char *value, const OptionSpec *spec, Error *error) {
+    char *end;
+    long number = strtol(value, &end, 10);
+    *field = (double)number * unit;
+    return (!*end && number > 0) ||
+           fail(error, "bad value '%s' for the option %s; give a whole number above 0", value, spec->name);
+}
+
+SETTER(set_slow_link) {
+    return set_number(&options->slowness.link, 1e-3, value, spec, error);
+}
+
+SETTER(set_slow_doubles) {
+    return set_number(&options->slowness.doubles, 1, value, spec, error);
+}
+
 SETTER(set_interleave) {
     options->interleave = true;
     return true;
@@ -118,6 +149,11 @@ const OptionSpec option_table[] = {
      set_interleave},
     {"sort", "auto|always|never",
      "Sort on the device when that pays (the default), at any size, or not at all", set_sort},
+    {"memory", "SIZE",
+     "The most device memory to take, such as 512m or 4g. Larger work goes through in pieces", set_memory},
+    {"slow-link", "N", "Simulate a link to the device of N MB a second", set_slow_link},
+    {"slow-doubles", "N", "Simulate a device whose kernels take N times as long if they use doubles",
+     set_slow_doubles},
     {"verbose", NULL, "Print a line on standard error for each site and change of decision", set_verbose},
     {"log", file_value, "Write the lines of verbose to a file instead; implies verbose", set_log},
     {"report", file_value, "Write each site's counts and reason as JSON at exit", set_report},

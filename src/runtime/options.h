@@ -1,7 +1,11 @@
 // jwarp's options. One table drives the agent's string, the launcher's flags, --help and the manual.
 #pragma once
 
-#include "device/device.h"
+#include "device/slowed.h"
+
+enum {
+    SMALLEST_MEMORY = 16 << 20
+};
 
 typedef enum {
     SORT_WHEN_IT_PAYS,
@@ -12,6 +16,8 @@ typedef enum {
 typedef struct {
     DeviceChoice device;
     bool force, interleave;
+    size_t memory; // 0 for all of the device's
+    Slowness slowness;
     bool verbose;
     SortMode sort;
     char *report; // a file, with %p already replaced; or NULL

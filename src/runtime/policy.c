@@ -14,7 +14,8 @@ enum {
 void policy_record(JvmSpeed *speed, double units, double nanos, bool revises) {
     double measured = nanos / units;
     bool slower = speed->samples && !revises && measured > speed->nanos_per_unit;
-    speed->nanos_per_unit = slower ? (measured + speed->nanos_per_unit) / 2 : measured;
+    double most = nanos < SHORT_CALL_NANOS ? SLOWDOWN_BELIEVED * speed->nanos_per_unit : measured;
+    speed->nanos_per_unit = slower ? MIN((measured + speed->nanos_per_unit) / 2, most) : measured;
     speed->samples += !revises && speed->samples < 2;
     speed->trusted |= speed->samples > 1 || nanos >= TRUSTED_NANOS;
     speed->unchecked_calls = 0;
@@ -29,6 +30,11 @@ const DeviceInfo *policy_device(void) {
     return engine_state() == ENGINE_READY ? &engine.device->info : &TYPICAL;
 }
 
+size_t policy_memory(void) {
+    size_t all = policy_device()->memory;
+    return engine.options.memory ? MIN(engine.options.memory, all) : all;
+}
+
 static double copy_nanos(const Estimate *estimate) {
     return CALL_NANOS + estimate->host + estimate->arrays * ARRAY_NANOS +
            (double)estimate->bytes / transfer_bytes_per_nano();
@@ -39,7 +45,7 @@ double policy_device_nanos(const Estimate *estimate) {
 }
 
 Verdict policy_judge(const Estimate *estimate, const JvmSpeed *speed) {
-    if (estimate->memory.device > policy_device()->memory) return VERDICT_TOO_LARGE;
+    if (estimate->memory.device > policy_memory()) return VERDICT_TOO_LARGE;
     bool ready = engine_state() == ENGINE_READY;
     if (engine.options.force) return VERDICT_PAYS;
 

@@ -17,8 +17,9 @@ void policy_record(JvmSpeed *speed, double units, double nanos, bool revises);
 
 typedef struct {
     double jvm, kernel;
-    double host;  // to list objects, create new ones and finish the terminal
-    size_t bytes; // up and down
+    double sure_jvm; // the part of the first that cannot be noise
+    double host;     // to list objects, create new ones and finish the terminal
+    size_t bytes;    // up and down
     int arrays;
     WorkspaceSize memory;
 } Estimate;
@@ -39,5 +40,7 @@ double policy_device_nanos(const Estimate *estimate);
 int policy_lanes(Work work, double elements);
 // A kernel's time, in cycles of one of its threads, if a launch may have `most_threads`.
 double policy_kernel_cycles(Work work, double elements, int lanes, double most_threads);
+// What jwarp may take of the device's memory.
+size_t policy_memory(void);
 // The device's properties, or those of a typical GPU if it has not started.
 const DeviceInfo *policy_device(void);

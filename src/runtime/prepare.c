@@ -11,19 +11,20 @@ typedef struct {
     StreamSite *site;
     Plan plan;
     Portion portions[2];
+    Depth depth;
 } Preparation;
 
 static Variant *variant_new(Program *program) {
     size_t regions = (size_t)loose_region(&program->shape), exits = (size_t)program->graph.exits.count + 1;
     size_t slots = (size_t)program->shape.slots.count;
-    Variant *variant =
-        calloc(1, sizeof *variant + regions * sizeof(Extent) + slots * sizeof(Range) + exits * sizeof(float));
+    Variant *variant = calloc(1, sizeof *variant + regions * sizeof(Extent) + slots * sizeof(Listed) +
+                                     exits * sizeof(float));
     if (!variant) return NULL;
     variant->program = program;
     variant->extents = (Extent *)(variant + 1);
-    variant->referents = (Range *)(variant->extents + regions);
-    variant->growth = (float *)(variant->referents + slots);
-    for (size_t slot = 0; slot < slots; slot++) variant->referents[slot] = EMPTY_RANGE;
+    variant->listed = (Listed *)(variant->extents + regions);
+    variant->growth = (float *)(variant->listed + slots);
+    for (size_t slot = 0; slot < slots; slot++) variant->listed[slot].regions = EMPTY_RANGE;
     for (size_t exit = 0; exit < exits; exit++) variant->growth[exit] = 1;
     variant->harvest_share = HARVEST_SHARE;
     variant->finish_nanos = -1;
@@ -75,6 +76,7 @@ static bool would_gain(StreamSite *site, const Assessment *assessment) {
         site_explain_refusal(&site->site, &assessment->obstacle);
     } else if (!assessment->variant->unbuildable) {
         verdict = assessment_judge(assessment, site, &estimate);
+        if (site->wants_residency) verdict = VERDICT_PAYS_ONCE_PREPARED;
         if (verdict != VERDICT_PAYS) site_explain_verdict(&site->site, verdict, &estimate);
     }
     os_unlock(&site->site.mutex);
@@ -86,7 +88,8 @@ static void build(StreamSite *site, const Assessment *assessment) {
     Error error;
     // A failure to reserve shows itself again, with its reason, in the call that needs the memory.
     if (!engine.options.force && engine_claim(true)) {
-        workspace_reserve(assessment->layout.size, &(Workspace){0}, &error);
+        workspace_reserve((site->wants_residency ? assessment->resident_layout : assessment->layout).size,
+                          &(Workspace){0}, &error);
         engine_release();
     }
     if (assessment->kernel || background_is_stopping()) return;
@@ -103,15 +106,16 @@ static void build(StreamSite *site, const Assessment *assessment) {
     os_unlock(&site->site.mutex);
 
     static bool tables_are_warm;
-    if (tables_are_warm || !variant->program->has_tables || engine.options.force || background_is_stopping()) return;
+    if (tables_are_warm || !variant->program->has_tables || engine.options.force || background_is_stopping())
+        return;
     engine.host->tables->warm_up();
     tables_are_warm = true;
 }
 
 // Returns whether there may be another step to take.
-static bool take_step(StreamSite *site, Portion portion) {
+static bool take_step(StreamSite *site, Portion portion, Depth depth) {
     Assessment assessment = {0};
-    bool more = !background_is_stopping() && assess(&assessment, site, portion, ASSESS_THOROUGHLY);
+    bool more = !background_is_stopping() && assess(&assessment, site, portion, depth);
     if (more && !assessment.variant) {
         more = site->variant_count < MAX_VARIANTS;
         if (more) add_variant(site, portion);
@@ -137,24 +141,27 @@ static void run_all_steps(Job *job) {
     Site *site = &preparation->site->site;
     const Portion *portions = preparation->portions;
     for (int index = portions[0].elements.low == portions[1].elements.low; index < 2; index++)
-        for (int step = 0; step < STEPS && take_step(preparation->site, portions[index]); step++) continue;
+        for (int step = 0; step < STEPS && take_step(preparation->site, portions[index], preparation->depth);
+             step++)
+            continue;
     plan_release(&preparation->plan, engine.host->world);
     free(preparation);
     os_lock(&site->mutex);
     site->preparing = false;
+    site->gate.smallest = 0;
     site_close_if_off(site);
     os_unlock(&site->mutex);
 }
 
-void prepare_soon(StreamSite *site, Portion rest, Range whole) {
+void prepare_soon(StreamSite *site, Portion rest, Range whole, Depth depth) {
     const World *world = engine.host->world;
     Preparation *preparation = site->site.preparing ? NULL : malloc(sizeof *preparation);
     if (!preparation) return;
     Plan *plan = &preparation->plan;
-    *preparation = (Preparation){{.run = run_all_steps},
-                                 site,
-                                 *rest.plan,
-                                 {{plan, whole, rest.most}, {plan, rest.elements, rest.most}}};
+    const Plan *original = rest.plan;
+    rest.plan = plan;
+    *preparation = (Preparation){{.run = run_all_steps}, site, *original, {rest, rest}, depth};
+    preparation->portions[0].elements = whole;
     site->site.preparing = plan_retain(plan, world) && background_post(&preparation->job);
     if (site->site.preparing) return;
     plan_release(plan, world);
@@ -163,7 +170,7 @@ void prepare_soon(StreamSite *site, Portion rest, Range whole) {
 
 static void run_one_step(Job *job) {
     Preparation *preparation = (Preparation *)job;
-    take_step(preparation->site, preparation->portions[0]);
+    take_step(preparation->site, preparation->portions[0], ASSESS_THOROUGHLY);
 }
 
 bool prepare_now(StreamSite *site, Portion portion) {

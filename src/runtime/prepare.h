@@ -6,6 +6,6 @@
 
 // Gets ready for the rest of this call, and for the whole of the next. Does nothing if the site is being
 // prepared already. Needs the site's mutex.
-void prepare_soon(StreamSite *site, Portion rest, Range whole);
+void prepare_soon(StreamSite *site, Portion rest, Range whole, Depth depth);
 // Takes the next step, compiling or building, and waits for it.
 bool prepare_now(StreamSite *site, Portion portion);

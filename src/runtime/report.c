@@ -34,6 +34,7 @@ static json_object *describe(const Site *site) {
     add_number(object, "calls", site->calls + site->gate.unseen_calls);
     add_number(object, "offloaded", site->offloaded);
     add_number(object, "faulted", site->faulted);
+    add_number(object, "resident", site->resident);
     add_text(object, "reason", site->reason.text);
     add_number(object, "bytes_up", (int64_t)site->traffic.up);
     add_number(object, "bytes_down", (int64_t)site->traffic.down);

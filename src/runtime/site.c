@@ -80,3 +80,9 @@ void site_record_device_run(Site *site, Traffic traffic, Phases phases) {
     site->device_nanos += phases.listing + phases.upload + phases.kernel + phases.commit;
     site->last_launch = phases;
 }
+
+void site_record_flush(Site *site, Traffic traffic, double nanos) {
+    site->traffic.down += traffic.down;
+    site->device_nanos += nanos;
+    site->last_launch.commit = nanos;
+}

@@ -24,7 +24,7 @@ typedef struct Site {
 
     OsMutex mutex; // for all below, and for the fields of the sort or stream that it is part of
     SourcePlace place;
-    int64_t calls, offloaded, faulted;
+    int64_t calls, offloaded, faulted, resident;
     Traffic traffic;
     double jvm_nanos, device_nanos; // of the calls that were timed
     Phases last_launch;
@@ -48,6 +48,7 @@ void site_explain_failure(Site *site, const Error *error);
 // Keeps all later calls in Java, if the engine is off. Returns whether it is.
 bool site_close_if_off(Site *site);
 void site_record_device_run(Site *site, Traffic traffic, Phases phases);
+void site_record_flush(Site *site, Traffic traffic, double nanos);
 
 // A fixed sentence is its own decision.
 #define SITE_EXPLAIN(site, sentence)                    \

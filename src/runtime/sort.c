@@ -94,16 +94,25 @@ static void post_preparation(SortSite *site, size_t count) {
     if (!site->site.preparing) free(preparation);
 }
 
+// The keys and as much scratch must fit in the device's memory.
+static size_t piece_count(JavaType type, size_t count) {
+    size_t room = policy_memory() - MIN(SORT_SLACK_BYTES, policy_memory() / 2);
+    return count * type_size(type) / MAX(room / 9 * 4, SMALLEST_SORT) + 1;
+}
+
 // Needs the site's mutex.
 static bool pays(SortSite *site, size_t count, bool parallel, bool looks_sorted) {
-    size_t bytes = count * type_size(site->type);
+    size_t bytes = count * type_size(site->type), pieces = piece_count(site->type, count);
     const JvmSpeed *speed = &site->speeds[parallel];
     Estimate estimate = {.jvm = looks_sorted ? SORTED_SCAN_NANOS * (double)count
                                              : speed->nanos_per_unit * comparisons(count),
                          .kernel = CALL_NANOS + site->kernel_nanos_per_byte * (double)bytes,
+                         .host = pieces > 1 ? speed->nanos_per_unit * MERGE_COMPARISONS *
+                                                  comparisons(pieces) * (double)count / (double)pieces
+                                            : 0,
                          .bytes = 2 * bytes,
                          .arrays = 1,
-                         .memory = {.device = 2 * bytes, .host = bytes}};
+                         .memory = {.device = 2 * bytes / pieces, .host = bytes / pieces}};
     Verdict verdict = speed->samples || looks_sorted ? policy_judge(&estimate, speed) : VERDICT_MEASURE_AGAIN;
     if (verdict == VERDICT_PAYS && !site->prepared) verdict = VERDICT_PAYS_ONCE_PREPARED;
     if (verdict == VERDICT_PAYS_ONCE_PREPARED && site->site.jvm_nanos + estimate.jvm < HOT_SITE_NANOS) {
@@ -111,28 +120,36 @@ static bool pays(SortSite *site, size_t count, bool parallel, bool looks_sorted)
                      "stays on the JVM: it has taken too little time to be worth starting the device");
         return false;
     }
-    if (verdict == VERDICT_PAYS_ONCE_PREPARED) post_preparation(site, count);
+    if (verdict == VERDICT_PAYS_ONCE_PREPARED) post_preparation(site, count / pieces + 1);
     site_explain_verdict(&site->site, verdict, &estimate);
     return verdict == VERDICT_PAYS;
 }
 
-static bool sort_on_device(SortSite *site, ArrayPart keys) {
-    Error error;
-    Traffic traffic = {0};
+static bool sort_piece(ArrayPart keys, Traffic *traffic, Phases *phases, Error *error) {
     Workspace workspace;
     DeviceSort sort;
-    Phases phases = {0};
     int64_t start = os_nanos();
-    bool sorted = reserve(keys.type, keys.count, &workspace, &sort, &error);
-    if (sorted) {
-        ArrayTransfer array = {keys, keys, sort.keys - keys.first * type_size(keys.type), NULL,
-                               workspace.host};
-        sorted = transfer_up(&array, 1, &traffic, &error);
-        phases.upload = os_lap(&start);
-        sorted = sorted && sort_and_wait(&sort, &error);
-        phases.kernel = os_lap(&start);
-        sorted = sorted && transfer_commit(&array, 1, &traffic, &error);
-        phases.commit = os_lap(&start);
+    if (!reserve(keys.type, keys.count, &workspace, &sort, error)) return false;
+    ArrayTransfer array = {keys, keys, sort.keys - keys.first * type_size(keys.type), NULL, workspace.host};
+    bool sorted = transfer_up(&array, 1, traffic, error);
+    phases->upload += os_lap(&start);
+    sorted = sorted && sort_and_wait(&sort, error);
+    phases->kernel += os_lap(&start);
+    sorted = sorted && transfer_commit(&array, 1, traffic, error);
+    phases->commit += os_lap(&start);
+    return sorted;
+}
+
+// Pieces are left to the JDK's sort, which finds the runs and merges them.
+static SortOutcome sort_on_device(SortSite *site, ArrayPart keys) {
+    Error error;
+    Traffic traffic = {0};
+    Phases phases = {0};
+    size_t pieces = piece_count(keys.type, keys.count), end = keys.first + keys.count;
+    bool sorted = true;
+    for (size_t left = pieces; sorted && left; left--, keys.first += keys.count) {
+        keys.count = (end - keys.first) / left;
+        sorted = sort_piece(keys, &traffic, &phases, &error);
     }
     engine_release();
 
@@ -148,7 +165,7 @@ static bool sort_on_device(SortSite *site, ArrayPart keys) {
         site_explain_failure(&site->site, &error);
     }
     os_unlock(&site->site.mutex);
-    return sorted;
+    return sorted && pieces == 1 ? SORT_DONE : SORT_ON_JVM;
 }
 
 // Counts the call. Needs the site's mutex.
@@ -182,13 +199,13 @@ SortOutcome sort_offer(SortSite *site, JavaObject array, size_t first, size_t co
 
     if (is_forced()) {
         if (!prepared) background_run(&(Preparation){{.run = prepare}, site, 1}.job);
-        return engine_claim(true) && sort_on_device(site, keys) ? SORT_DONE : SORT_ON_JVM;
+        return engine_claim(true) ? sort_on_device(site, keys) : SORT_ON_JVM;
     }
     bool sorted_already = looks_sorted(keys);
     os_lock(&site->site.mutex);
     bool worthwhile = pays(site, count, parallel, sorted_already);
     os_unlock(&site->site.mutex);
-    if (worthwhile && engine_claim(false) && sort_on_device(site, keys)) return SORT_DONE;
+    if (worthwhile && engine_claim(false)) return sort_on_device(site, keys);
     return sorted_already ? SORT_ON_JVM : SORT_ON_JVM_TIMED;
 }
 

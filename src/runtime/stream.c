@@ -1,3 +1,4 @@
+#include "runtime/background.h"
 #include "runtime/engine.h"
 #include "runtime/stream_call.h"
 #include "runtime/tunables.h"
@@ -38,6 +39,7 @@ StreamCall *stream_begin(StreamSite *site, Plan plan, Range elements) {
     }
     *call =
         (StreamCall){.site = site, .plan = plan, .whole = elements, .remaining = elements, .ranges = ranges};
+    call->start = os_nanos();
     os_lock(&site->site.mutex);
     count_call(&site->site);
     os_unlock(&site->site.mutex);
@@ -114,7 +116,9 @@ static Portion portion_of(const StreamCall *call, Range elements) {
                        : INT64_MAX;
     int64_t share = interleaved_share(call), left = elements.high - elements.low + 1;
     if (share) most = MIN(most, call->was_offloaded ? MAX(left - share, 1) : MIN(share, left));
-    return (Portion){&call->plan, elements, call->slab_limit ? call->slab_limit : most};
+    bool runs_users_code = call->plan.terminal == TERMINAL_REDUCE && !call->plan.commutes;
+    return (Portion){&call->plan, elements, call->slab_limit ? call->slab_limit : most,
+                     call->turn == TURN_NONE && !call->is_noted && !runs_users_code && call->plan.may_chain};
 }
 
 static void note_obstacle(StreamCall *call, const Assessment *assessment) {
@@ -132,47 +136,76 @@ static void note_obstacle(StreamCall *call, const Assessment *assessment) {
     os_unlock(&call->site->site.mutex);
 }
 
-// Many searches are over sooner than a launch.
-static bool starts_search(const StreamCall *call) {
-    return call->plan.terminal == TERMINAL_FIND && !engine.options.force;
+static Turn use_jvm(StreamCall *call, const Decision *decision) {
+    if (decision->choice == CHOICE_JVM_FIRST) return give_first(call, 1);
+    if (call->variant) note_obstacle(call, &decision->assessment);
+    return give_rest(call, decision->choice == CHOICE_JVM_FOR_NOW && !decision->is_short);
 }
 
+// Returns whether the heap is up to date, if it needs to be.
+static bool note_in_chain(StreamCall *call, const Decision *decision, Portion rest) {
+    bool resides = decision->resides && decision->choice == CHOICE_DEVICE;
+    if (!resides && !chain_bring_home()) return false;
+    if (!call->is_noted)
+        call->looks_ahead =
+            rest.may_reside && chain_note(call->site, &decision->assessment, &decision->estimate, resides);
+    call->is_noted = true;
+    return true;
+}
+
+// TURN_NONE if it should be tried again.
 static Turn try_turn(StreamCall *call) {
     Decision decision;
     Portion rest = portion_of(call, call->remaining);
-    bool is_first = call->turn == TURN_NONE && !call->growths && !call->slab_limit;
+    bool is_first = call->turn == TURN_NONE && !call->is_noted;
     decide(&decision, call->site, rest, call->whole);
     call->variant = decision.assessment.variant;
-    Turn turn = TURN_NONE;
-    if (decision.choice == CHOICE_DEVICE && is_first)
-        turn = starts_search(call) ? give_rest(call, true) : give_usual_exits(call);
-    if (decision.choice == CHOICE_DEVICE && turn == TURN_NONE)
-        confirm(&decision, call->site, rest, call->whole);
-    call->may_become_ready = decision.choice == CHOICE_JVM_FOR_NOW || !call->site->variants;
-    call->variant = decision.assessment.variant;
-    call->is_hopeless = decision.is_hopeless;
-    if (decision.choice == CHOICE_DEVICE) {
-        if (turn == TURN_NONE) turn = use_device(call, &decision);
-    } else if (decision.choice == CHOICE_JVM_FIRST) {
-        turn = give_first(call, 1);
-    } else {
-        turn = give_rest(call, decision.choice == CHOICE_JVM_FOR_NOW);
-        if (call->variant) note_obstacle(call, &decision.assessment);
+    Turn turn = note_in_chain(call, &decision, rest) ? TURN_NONE : start_turn(call, TURN_BROKEN);
+    if (turn == TURN_NONE && decision.choice == CHOICE_DEVICE && is_first && !decision.resides)
+        turn = give_usual_exits(call);
+    if (turn == TURN_NONE &&
+        (decision.choice != CHOICE_DEVICE || confirm(&decision, call->site, rest, call->whole))) {
+        call->may_become_ready = decision.choice == CHOICE_JVM_FOR_NOW || !call->site->variants;
+        call->variant = decision.assessment.variant;
+        call->is_hopeless =
+            decision.is_hopeless || (decision.choice == CHOICE_JVM_FOR_NOW && background_is_busy());
+        turn = decision.choice == CHOICE_DEVICE ? use_device(call, &decision) : use_jvm(call, &decision);
     }
     assessment_release(&decision.assessment);
     return turn;
+}
+
+// Many searches are over sooner than a launch, so each starts on the JVM.
+static Turn start_search(StreamCall *call) {
+    os_lock(&call->site->site.mutex);
+    bool is_hopeless = call->site->is_hopeless || site_close_if_off(&call->site->site);
+    if (!call->site->site.decision)
+        SITE_EXPLAIN(&call->site->site,
+                     "stays on the JVM: a call is over sooner than a launch; do more work in one call");
+    call->site->is_hopeless &= call->site->site.calls % LONGEST_SAMPLING != 0;
+    os_unlock(&call->site->site.mutex);
+    return give_rest(call, !is_hopeless);
 }
 
 static bool would_choose_device(StreamCall *call, Range elements) {
     Decision decision;
     decide(&decision, call->site, portion_of(call, elements), call->whole);
     assessment_release(&decision.assessment);
+    os_lock(&call->site->site.mutex);
+    call->site->is_hopeless = decision.is_hopeless;
+    os_unlock(&call->site->site.mutex);
     return decision.choice == CHOICE_DEVICE;
 }
 
 // The last turn ended without an exception.
 static void finish(StreamCall *call) {
     if (engine.options.force) return;
+    if (call->plan.terminal == TERMINAL_FIND) {
+        bool was_quick = (double)(os_nanos() - call->start) < QUICK_SEARCH_NANOS;
+        call->site->site.gate.smallest = was_quick ? INT64_MAX - 1 : 0;
+        call->site->site.gate.sampling_mask = LONGEST_SAMPLING - 1;
+        call->may_become_ready = false;
+    }
     // With this call's time known, the next one may be prepared for.
     if (call->may_become_ready) would_choose_device(call, call->whole);
     if (!call->is_set_back) return;
@@ -198,7 +231,11 @@ Turn stream_next(StreamCall *call, int64_t done) {
         if (call->takes_from_front) call->remaining.low += done;
     }
     int64_t share = interleaved_share(call);
-    if (share && call->turn == TURN_NONE) return give_first(call, share);
+    bool searches = call->plan.terminal == TERMINAL_FIND && !engine.options.force;
+    if (call->turn == TURN_NONE && (share || searches))
+        return !chain_end() ? start_turn(call, TURN_BROKEN)
+               : share      ? give_first(call, share)
+                            : start_search(call);
     if (share && call->was_offloaded && range_size(call->remaining) <= (double)share)
         return give_rest(call, false);
     Turn turn;
@@ -216,7 +253,10 @@ bool stream_should_stop(StreamCall *call, int64_t done) {
     Range remaining = call->remaining;
     if (done > remaining.high - remaining.low) return false;
     remaining.low += done;
-    return would_choose_device(call, remaining) && engine_is_free();
+    os_lock(&call->site->site.mutex);
+    bool is_nearly_done = stream_site_jvm_nanos(call->site, range_size(remaining)) < SMALL_CALL_NANOS;
+    os_unlock(&call->site->site.mutex);
+    return !is_nearly_done && would_choose_device(call, remaining) && engine_is_free();
 }
 
 bool stream_give(StreamCall *call, int64_t element, int64_t word, JavaObject objects) {
@@ -231,16 +271,18 @@ JavaObject stream_outputs(const StreamCall *call) {
     return call->outputs;
 }
 
-void stream_end(StreamCall *call, int64_t done) {
+ChainOutcome stream_end(StreamCall *call, int64_t done, JavaObject stub, JavaObject result) {
     if (done >= 0 && call->turn != TURN_NONE) end_turn(call, done);
     if (done >= 0) finish(call);
     os_lock(&call->site->site.mutex);
     call->site->site.faulted += call->gave_back && !call->was_offloaded;
     os_unlock(&call->site->site.mutex);
+    ChainOutcome outcome = chain_settle(call->site, stub, result, call->looks_ahead && done >= 0);
     plan_release(&call->plan, engine.host->world);
     engine.host->world->release(call->given_objects);
     engine.host->world->release(call->outputs);
     free(call->given.at);
     free(call->ranges);
     free(call);
+    return outcome;
 }

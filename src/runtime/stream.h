@@ -2,7 +2,7 @@
 // effect once. Only the calling thread uses these.
 #pragma once
 
-#include "runtime/stream_site.h"
+#include "runtime/chain.h"
 
 typedef struct StreamCall StreamCall;
 
@@ -15,7 +15,7 @@ typedef enum {
     TURN_EXITS,         // all of stream_ranges, with their outputs going to stream_give
     TURN_OUTPUTS,       // the terminal, on stream_outputs, which are those of stream_ranges
     TURN_TOTAL,         // likewise, but they have been folded into a jw_total
-    TURN_BROKEN         // throw an error: see LAUNCH_BROKEN
+    TURN_BROKEN         // throw an error: results have been lost for lack of memory
 } Turn;
 
 StreamSite *stream_site_new(void);
@@ -34,4 +34,5 @@ bool stream_give(StreamCall *call, int64_t element, int64_t word, JavaObject obj
 // NULL if there are none.
 JavaObject stream_outputs(const StreamCall *call);
 // `done` is negative if an exception ends the call. It may also end early, when a search succeeds.
-void stream_end(StreamCall *call, int64_t done);
+// `stub` is the stub's object for the call, and `result` what it will return.
+ChainOutcome stream_end(StreamCall *call, int64_t done, JavaObject stub, JavaObject result);

@@ -24,7 +24,8 @@ struct StreamCall {
     JavaObject outputs;
     Variant *variant;
 
-    bool was_offloaded, is_predicted, is_hopeless;
+    bool was_offloaded, is_predicted, is_hopeless, is_noted, looks_ahead;
+    int64_t start;
     bool gave_back; // the JVM is running elements that exited, so an exception is theirs
     bool is_set_back;
 };

@@ -16,7 +16,7 @@ typedef struct Variant {
     double jvm_nanos_when_compiled;
     double kernel_nanos_per_cycle; // 0 until measured
     Extent *extents;               // by region id: its tables, in the last call that listed them
-    Range *referents;              // by slot id, likewise
+    Listed *listed;                // by slot id, likewise
     float *growth;                 // by exit: see find_room
     double census_nanos;           // what listing them took
     double harvest_share;          // of the room for outputs and kept objects that the last call used
@@ -27,7 +27,8 @@ typedef struct Variant {
     int predictions; // calls since they were last seen to exit
     Error setback;   // why its last attempt on the device came to nothing
     int calls_to_sit_out, setbacks;
-    bool unbuildable;
+    const Kernel *unfit_to_reside;
+    bool unbuildable, cannot_reside;
 } Variant;
 
 typedef struct {
@@ -36,6 +37,10 @@ typedef struct {
     int variant_count, class_retries;
     JvmSpeed speed;            // for a cycle of the estimated work
     double cycles_per_element; // in the last call that was assessed; 0 before the first
+    bool is_hopeless;          // the last call that was assessed belonged on the JVM by a wide margin
+    bool chain_pays;           // the last chain through it did
+    bool wants_residency;      // so it is worth preparing even if a call by itself does not pay
+    int fruitless_chains, calls_without_chain;
 } StreamSite;
 
 // The JVM's expected time. Needs the site's mutex.

@@ -8,6 +8,7 @@
 #include "runtime/workspace.h"
 
 enum {
+    // Large slices are best: the link is half as fast for bytes that are still in the cache of a core.
     SMALLEST_SLICE_BYTES = 256 << 10,
     SLICES_PER_COPIER = 4,
     MEASURED_BYTES = 32 << 20 // a smaller copy says more about latency than about the link
@@ -16,147 +17,182 @@ enum {
 static const char HEAP_FAILED[] = "the JVM had no memory or stack left for a copy";
 
 static _Atomic double bytes_per_nano;
+static DeviceQueue *kernel_queue;
 
 typedef struct {
-    const ArrayTransfer *arrays;
-    int count;
-    bool upward;
+    int piece;
+    size_t element; // counted from the start of that piece's part
+} Cursor;
+
+typedef struct {
+    Steps steps;
     size_t slice_bytes;
     OsMutex mutex;
-    int next_array;
-    size_t next_element; // counted from the start of that array's part
-    atomic_size_t bytes_moved;
-    bool failed;
+    OsCondition progressed;
+    Cursor up, down;
+    int under_way[MAX_STEPS]; // uploads
+    int steps_done;
+    bool is_running, failed;
+    Traffic moved;
     Error *error;
 } Copy;
 
 typedef struct {
+    enum {
+        TASK_NONE,
+        TASK_UP,
+        TASK_DOWN,
+        TASK_RUN
+    } kind;
+    int step;
     const ArrayTransfer *array;
     ArrayPart part;
     const uint64_t *marks;
-} Slice;
+} Task;
 
-static ArrayPart part_to_copy(const Copy *copy, int array) {
-    return copy->upward ? copy->arrays[array].read : copy->arrays[array].written;
+// Leaves the cursor at what is still to be copied, or at the end.
+static ArrayPart part_at(const Copy *copy, Cursor *cursor) {
+    for (; cursor->piece < copy->steps.count * copy->steps.steps; *cursor = (Cursor){cursor->piece + 1, 0}) {
+        const ArrayTransfer *piece = &copy->steps.pieces[cursor->piece];
+        ArrayPart part = cursor == &copy->up ? piece->read : piece->written;
+        part.first += cursor->element;
+        part.count = MIN(part.count - cursor->element, copy->slice_bytes / MAX(type_size(part.type), 1));
+        if (part.count) return part;
+    }
+    return (ArrayPart){0};
 }
 
-static DeviceAddress device_address(Slice slice) {
-    return slice.array->origin + slice.part.first * type_size(slice.part.type);
+static int step_at(const Copy *copy, Cursor cursor) {
+    return copy->steps.count ? cursor.piece / copy->steps.count : copy->steps.steps;
 }
 
-static bool take_slice(Copy *copy, Slice *slice) {
+// Needs the mutex.
+static Task next_task(Copy *copy) {
+    ArrayPart up = part_at(copy, &copy->up), down = part_at(copy, &copy->down);
+    int step = copy->steps_done;
+    if (!copy->is_running && step < step_at(copy, copy->up) && !copy->under_way[step]) {
+        copy->is_running = true;
+        return (Task){.kind = TASK_RUN, .step = step};
+    }
+    bool goes_down = step_at(copy, copy->down) < step;
+    if (!goes_down && !up.count) return (Task){0};
+    Cursor *cursor = goes_down ? &copy->down : &copy->up;
+    Task task = {goes_down ? TASK_DOWN : TASK_UP, step_at(copy, *cursor), &copy->steps.pieces[cursor->piece],
+                 goes_down ? down : up, NULL};
+    if (goes_down && task.array->marks) task.marks = task.array->marks + cursor->element / MARKS_PER_WORD;
+    copy->under_way[task.step] += !goes_down;
+    cursor->element += task.part.count;
+    return task;
+}
+
+static Task take_task(Copy *copy, bool may_wait) {
+    Task task = {0};
     os_lock(&copy->mutex);
-    while (copy->next_array < copy->count &&
-           copy->next_element == part_to_copy(copy, copy->next_array).count) {
-        copy->next_array++;
-        copy->next_element = 0;
-    }
-    bool taken = !copy->failed && copy->next_array < copy->count;
-    if (taken) {
-        ArrayPart part = part_to_copy(copy, copy->next_array);
-        part.first += copy->next_element;
-        part.count = MIN(part.count - copy->next_element, copy->slice_bytes / type_size(part.type));
-        *slice = (Slice){&copy->arrays[copy->next_array], part, NULL};
-        if (slice->array->marks) slice->marks = slice->array->marks + copy->next_element / MARKS_PER_WORD;
-        copy->next_element += part.count;
-    }
+    while (!copy->failed && (task = next_task(copy)).kind == TASK_NONE && may_wait &&
+           copy->steps_done < copy->steps.steps)
+        os_wait(&copy->progressed, &copy->mutex);
     os_unlock(&copy->mutex);
-    return taken;
+    return task;
 }
 
-// Also lets the copier's queues drain, so that no copy is under way when the caller moves on.
-static void finish(Copy *copy, Copier *copier, bool succeeded, Error *error) {
+static bool start_task(const Copy *copy, Stage *stage, Task *task, Error *error) {
     Device *device = engine.device;
-    Error later;
-    for (int stage = 0; stage < 2; stage++)
-        succeeded &= device->ops->wait(device, copier->stages[stage].queue, succeeded ? error : &later);
-    if (succeeded) return;
+    if (task->kind == TASK_RUN) return copy->steps.run(task->step, copy->steps.context);
+    if (task->marks) task->marks = marks_trim(&task->part, task->marks);
+    if (!task->part.count) return true;
+    size_t size = type_size(task->part.type);
+    DeviceAddress address = task->array->origin + task->part.first * size;
+    if (task->kind == TASK_DOWN)
+        return device->ops->download(device, stage->queue, stage->bytes, address, part_bytes(task->part),
+                                     error);
+    char *bytes = task->array->original
+                      ? task->array->original + (task->part.first - task->array->read.first) * size
+                      : stage->bytes;
+    if (!part_read(task->part, bytes)) return fail(error, "%s", HEAP_FAILED);
+    return device->ops->upload(device, stage->queue, address, bytes, part_bytes(task->part), error);
+}
+
+// A step that has failed leaves the error as it is.
+static void end_task(Copy *copy, Task *task, bool succeeded, const Error *error) {
     os_lock(&copy->mutex);
-    if (!copy->failed) *copy->error = *error;
-    copy->failed = true;
+    if (!succeeded && !copy->failed && task->kind != TASK_RUN) *copy->error = *error;
+    copy->failed |= !succeeded;
+    if (task->kind == TASK_RUN) {
+        copy->is_running = false;
+        copy->steps_done++;
+    } else {
+        copy->under_way[task->step] -= task->kind == TASK_UP;
+        *(task->kind == TASK_UP ? &copy->moved.up : &copy->moved.down) += part_bytes(task->part);
+    }
+    if (task->kind == TASK_RUN || !succeeded) os_wake_all(&copy->progressed);
     os_unlock(&copy->mutex);
+    task->kind = TASK_NONE;
 }
 
-static bool upload_slice(Stage *stage, Slice slice, Error *error) {
-    Device *device = engine.device;
-    char *bytes = stage->bytes;
-    if (slice.array->original)
-        bytes =
-            slice.array->original + (slice.part.first - slice.array->read.first) * type_size(slice.part.type);
-    else if (!device->ops->wait(device, stage->queue, error))
-        return false;
-    if (!part_read(slice.part, bytes)) return fail(error, "%s", HEAP_FAILED);
-    return device->ops->upload(device, stage->queue, device_address(slice), bytes, part_bytes(slice.part),
-                               error);
-}
-
-static void upload_slices(Copier *copier, void *context) {
-    Copy *copy = context;
+static void finish_task(Copy *copy, Stage *stage, Task *task) {
+    if (task->kind == TASK_NONE) return;
     Error error;
-    bool succeeded = true;
-    Slice slice;
-    for (int turn = 0; succeeded && take_slice(copy, &slice); turn ^= 1) {
-        succeeded = upload_slice(&copier->stages[turn], slice, &error);
-        copy->bytes_moved += part_bytes(slice.part);
-    }
-    finish(copy, copier, succeeded, &error);
+    bool succeeded = engine.device->ops->wait(engine.device, stage->queue, &error);
+    if (succeeded && task->kind == TASK_DOWN && task->part.count &&
+        !part_write(task->part, stage->bytes, task->marks))
+        succeeded = fail(&error, "%s", HEAP_FAILED);
+    end_task(copy, task, succeeded, &error);
 }
 
-// Leaves the slice empty when there are no more.
-static bool start_download(Copy *copy, Stage *stage, Slice *slice, Error *error) {
-    Device *device = engine.device;
-    slice->part.count = 0;
-    while (!slice->part.count && take_slice(copy, slice))
-        if (slice->marks) slice->marks = marks_trim(&slice->part, slice->marks);
-    if (!slice->part.count) return true;
-    copy->bytes_moved += part_bytes(slice->part);
-    return device->ops->download(device, stage->queue, stage->bytes, device_address(*slice),
-                                 part_bytes(slice->part), error);
-}
-
-static void download_slices(Copier *copier, void *context) {
+// While the device works on one stage, the copier fills or empties the other.
+static void work(Copier *copier, void *context) {
     Copy *copy = context;
-    Device *device = engine.device;
-    Error error;
-    Slice slices[2];
-    bool succeeded = start_download(copy, &copier->stages[0], &slices[0], &error);
-    for (int turn = 0; succeeded && slices[turn].part.count; turn ^= 1) {
-        succeeded = device->ops->wait(device, copier->stages[turn].queue, &error) &&
-                    start_download(copy, &copier->stages[!turn], &slices[!turn], &error);
-        if (succeeded && !part_write(slices[turn].part, copier->stages[turn].bytes, slices[turn].marks))
-            succeeded = fail(&error, "%s", HEAP_FAILED);
+    Task tasks[2] = {0};
+    for (int turn = 0;; turn ^= 1) {
+        Task *task = &tasks[turn], *other = &tasks[!turn];
+        Error error;
+        *task = take_task(copy, other->kind == TASK_NONE);
+        if (task->kind == TASK_NONE && other->kind == TASK_NONE) return;
+        bool started = task->kind == TASK_NONE || start_task(copy, &copier->stages[turn], task, &error);
+        if (!started || task->kind == TASK_RUN) end_task(copy, task, started, &error);
+        finish_task(copy, &copier->stages[!turn], other);
     }
-    finish(copy, copier, succeeded, &error);
 }
 
-static bool run_copy(const ArrayTransfer *arrays, int count, bool upward, size_t *traffic, Error *error) {
-    Copy copy = {.arrays = arrays, .count = count, .upward = upward, .mutex = OS_MUTEX_INIT, .error = error};
+static bool run_copy(Copy *copy, Traffic *traffic) {
     size_t total = 0, plain = 0;
-    for (int array = 0; array < count; array++) {
-        ArrayPart part = part_to_copy(&copy, array);
-        total += part_bytes(part);
-        plain += part.column ? 0 : part_bytes(part);
+    for (int index = 0; index < copy->steps.count * copy->steps.steps; index++) {
+        const ArrayTransfer *piece = &copy->steps.pieces[index];
+        size_t bytes = (index >= copy->up.piece ? part_bytes(piece->read) : 0) +
+                       (index >= copy->down.piece ? part_bytes(piece->written) : 0);
+        total += bytes;
+        plain += piece->read.column || piece->written.column ? 0 : bytes;
     }
-    if (!total) return true;
-    copy.slice_bytes = STAGE_BYTES;
-    while (copy.slice_bytes > SMALLEST_SLICE_BYTES &&
-           total / copy.slice_bytes < (size_t)copiers_count() * SLICES_PER_COPIER)
-        copy.slice_bytes /= 2;
+    if (!total && !copy->steps.run) return true;
+    copy->mutex = (OsMutex)OS_MUTEX_INIT;
+    copy->progressed = (OsCondition)OS_CONDITION_INIT;
+    copy->slice_bytes = STAGE_BYTES;
+    while (copy->slice_bytes > SMALLEST_SLICE_BYTES &&
+           total / copy->slice_bytes < (size_t)copiers_count() * SLICES_PER_COPIER)
+        copy->slice_bytes /= 2;
 
     int64_t start = os_nanos();
-    copiers_run(upward ? upload_slices : download_slices, &copy, total / copy.slice_bytes);
-    *traffic += copy.bytes_moved;
-    if (!copy.failed && plain == total && copy.bytes_moved >= MEASURED_BYTES)
-        bytes_per_nano = (3 * bytes_per_nano + (double)copy.bytes_moved / (double)(os_nanos() - start)) / 4;
-    return !copy.failed;
+    copiers_run(work, copy, total / copy->slice_bytes);
+    traffic->up += copy->moved.up;
+    traffic->down += copy->moved.down;
+    size_t moved = copy->moved.up + copy->moved.down;
+    if (!copy->failed && !copy->steps.run && plain == total && moved >= MEASURED_BYTES)
+        bytes_per_nano = (3 * bytes_per_nano + (double)moved / (double)(os_nanos() - start)) / 4;
+    return !copy->failed;
 }
 
 bool transfer_up(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error) {
-    return run_copy(arrays, count, true, &traffic->up, error);
+    return run_copy(
+        &(Copy){{arrays, count, 1, NULL, NULL}, .down.piece = count, .steps_done = 1, .error = error},
+        traffic);
+}
+
+bool transfer_overlapped(const Steps *steps, Traffic *traffic, Error *error) {
+    return run_copy(&(Copy){*steps, .error = error}, traffic);
 }
 
 // An element that was written but not read may keep its new value: the JVM will write the same one.
-static void restore(const ArrayTransfer *array) {
+void transfer_restore(const ArrayTransfer *array) {
     ArrayPart read = array->read, written = array->written, both = written;
     both.first = MAX(read.first, written.first);
     size_t end = MIN(read.first + read.count, written.first + written.count);
@@ -167,13 +203,15 @@ static void restore(const ArrayTransfer *array) {
 }
 
 bool transfer_commit(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error) {
-    if (run_copy(arrays, count, false, &traffic->down, error)) return true;
-    for (int array = 0; array < count; array++) restore(&arrays[array]);
+    if (run_copy(&(Copy){{arrays, count, 1, NULL, NULL}, .up.piece = count, .steps_done = 1, .error = error},
+                 traffic))
+        return true;
+    for (int array = 0; array < count; array++) transfer_restore(&arrays[array]);
     return false;
 }
 
 DeviceQueue *transfer_queue(void) {
-    return copiers_own()->stages[0].queue;
+    return kernel_queue;
 }
 
 double transfer_bytes_per_nano(void) {
@@ -187,7 +225,7 @@ bool transfer_start(Error *error) {
     };
     Device *device = engine.device;
     Workspace workspace;
-    if (!copiers_start(error) ||
+    if (!copiers_start(error) || !device->ops->open_queue(device, &kernel_queue, error) ||
         !workspace_reserve((WorkspaceSize){.device = STAGE_BYTES}, &workspace, error))
         return false;
     Stage *stage = &copiers_own()->stages[0];

@@ -23,9 +23,25 @@ typedef struct {
 bool transfer_start(Error *error);
 // What large copies achieve, from heap to device or back.
 double transfer_bytes_per_nano(void);
-// A queue for the caller's own work between copies.
+// A queue for kernels, apart from the copiers'.
 DeviceQueue *transfer_queue(void);
 
 bool transfer_up(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error);
 // If this fails, every element that was read has its old value, so the JVM can do the work again.
 bool transfer_commit(const ArrayTransfer *arrays, int count, Traffic *traffic, Error *error);
+
+enum {
+    MAX_STEPS = 16
+};
+
+// Work in steps, each of which needs some pieces of the arrays and finishes others.
+typedef struct {
+    const ArrayTransfer *pieces; // `count` for each step
+    int count, steps;
+    bool (*run)(int step, void *context); // on any thread, but one at a time and in order
+    void *context;
+} Steps;
+
+// Copies up, runs and copies down, all at once. If it fails, restore what the steps that ran have finished.
+bool transfer_overlapped(const Steps *steps, Traffic *traffic, Error *error);
+void transfer_restore(const ArrayTransfer *array);

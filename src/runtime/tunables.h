@@ -5,8 +5,15 @@
 static const double UNSEEN_CALL_NANOS = 20e3;
 // For this long, calls like one that has clearly belonged on the JVM do not cross either.
 static const double UNSEEN_SPELL_NANOS = 100e6;
+// A search that is over within this time is not worth watching.
+static const double QUICK_SEARCH_NANOS = 1e6;
 // No call that takes the JVM less than this can gain.
 static const double SMALL_CALL_NANOS = 100e3;
+// A call that takes the JVM less than this is not worth interrupting, and one timing of it says little.
+static const double SHORT_CALL_NANOS = 10e6;
+static const double SLOWDOWN_BELIEVED = 1.1; // of each such timing
+// What the pool's threads may take to wake up, which they seldom need in a tight loop that nothing watches.
+static const double WAKING_NANOS = 200e3;
 // A site is compiled once the JVM has spent, or is about to spend, this long in it.
 static const double HOT_SITE_NANOS = 20e6;
 // The device starts after this pause, or at once for a call that has HURRY_NANOS still to run.
@@ -25,6 +32,13 @@ static const double GAIN_NEEDED = 1.25;
 static const double GAIN_NEEDED_WHEN_COLD = 3;
 static const double GAIN_NEEDED_TO_START = 2;
 
+// How many round trips of its arrays a chain must have been able to save: to move them to the device, and for
+// the next chain to start there.
+static const double CHAIN_CREDIT = 3;
+static const double CHAIN_PAYS = 1.5;
+// Resident arrays are brought back at least this often, unless that would take a noticeable part of the time.
+static const double CHECKPOINT_NANOS = 1e9;
+
 // What is assumed until it has been measured.
 static const double CYCLE_NANOS = 0.4;
 static const double MODEL_SLACK = 4; // how much slower than its estimated cycles the JVM may run the stages
@@ -34,14 +48,18 @@ static const double LINK_BYTES_PER_NANO = 30;
 static const double COPIER_BYTES_PER_NANO = 5;
 static const double PIN_NANOS_PER_BYTE = 0.6;
 static const double CALL_NANOS = 50e3;
+static const double RESIDENT_CALL_NANOS = 40e3;
+static const double RESIDENT_ROW_NANOS = 1000; // of one core, to list it and find that no other array has it
 static const double ARRAY_NANOS = 15e3;
 static const double FRESH_OBJECT_NANOS = 40; // to create one on the heap, on one core
 static const double HARVEST_SHARE = 0.5;     // of the room for outputs and kept objects that gets used
 static const double SORT_NANOS_PER_BYTE = 0.015;
+static const double MERGE_COMPARISONS = 2;   // of a sort that one pass of a merge takes as long as
 static const double SORTED_SCAN_NANOS = 0.4; // the JVM's time for a key that is already in order
 
 enum {
     SMALLEST_SORT = 8192,
+    SORT_SLACK_BYTES = 16 << 20,
     MAX_VARIANTS = 64,     // programs for one site
     MAX_CLASS_RETRIES = 8, // compilations of a site that waited for the JVM to initialise a class
     MAX_TUNINGS = 4,       // kernels for one program; the last trusts nothing
@@ -54,5 +72,7 @@ enum {
     // A slab is the part of a call that the device does and commits at once.
     LARGEST_SLAB = 1 << 25, // if it has outputs or keeps objects
     FIRST_SEARCHED_SLAB = 1 << 20,
-    SMALLEST_SLAB = 1 << 10
+    SMALLEST_SLAB = 1 << 10,
+    OBJECT_OVERHEAD = 24, // bytes, with its place in a table
+    UNCHECKED_HEAP_BYTES = 1 << 20
 };

@@ -1,13 +1,17 @@
 #include "runtime/workspace.h"
 
 #include "base/os_thread.h"
+#include "runtime/blocks.h"
 #include "runtime/engine.h"
+#include "runtime/policy.h"
+#include "runtime/transfer.h"
 #include "runtime/tunables.h"
 
 static Workspace held;
 static size_t device_size;
 static atomic_size_t host_size;
 static int64_t last_use;
+static bool is_busy;
 
 static void release_device_memory(void) {
     engine.device->ops->release(engine.device, held.device);
@@ -26,14 +30,18 @@ static size_t with_slack(size_t size) {
     return size + MIN(size / 8, (size_t)16 << 20);
 }
 
-bool workspace_reserve(WorkspaceSize size, Workspace *workspace, Error *error) {
+bool workspace_reserve_behind(WorkspaceSize size, Workspace *workspace, Error *error) {
     Device *device = engine.device;
     last_use = os_nanos();
     if (size.device > device_size) {
         release_device_memory();
-        if (!device->ops->allocate(device, with_slack(size.device), &workspace->device, error)) return false;
+        blocks_trim();
+        size_t allowed = policy_memory() - MIN(blocks_bytes(), policy_memory()),
+               wanted = MIN(with_slack(size.device), allowed);
+        if (size.device > allowed) return fail(error, "its arrays do not fit in the device's memory");
+        if (!device->ops->allocate(device, wanted, &workspace->device, error)) return false;
         held.device = workspace->device;
-        device_size = with_slack(size.device);
+        device_size = wanted;
     }
     if (size.host > host_size) {
         void *memory;
@@ -46,6 +54,27 @@ bool workspace_reserve(WorkspaceSize size, Workspace *workspace, Error *error) {
     return true;
 }
 
+bool workspace_reserve(WorkspaceSize size, Workspace *workspace, Error *error) {
+    return (!is_busy || workspace_drain(error)) && workspace_reserve_behind(size, workspace, error);
+}
+
+void workspace_mark_busy(void) {
+    is_busy = true;
+}
+
+bool workspace_is_busy(void) {
+    return is_busy;
+}
+
+bool workspace_drain(Error *error) {
+    is_busy = false;
+    return engine.device->ops->wait(engine.device, transfer_queue(), error);
+}
+
+size_t workspace_device_size(void) {
+    return device_size;
+}
+
 size_t workspace_host_size(void) {
     return host_size;
 }
@@ -54,4 +83,5 @@ void workspace_release_if_idle(void) {
     if ((double)(os_nanos() - last_use) < IDLE_NANOS) return;
     release_device_memory();
     release_host_memory();
+    blocks_trim();
 }

@@ -15,7 +15,14 @@ typedef struct {
 
 // Earlier contents are lost.
 bool workspace_reserve(WorkspaceSize size, Workspace *workspace, Error *error);
+// For work that all goes into the caller's queue, and so need not wait for a kernel that is still running.
+bool workspace_reserve_behind(WorkspaceSize size, Workspace *workspace, Error *error);
+void workspace_mark_busy(void);
+bool workspace_is_busy(void);
+// Waits for the caller's queue.
+bool workspace_drain(Error *error);
 size_t workspace_host_size(void);
+size_t workspace_device_size(void);
 void workspace_release_if_idle(void);
 
 // Makes room at the end of a layout that is `*size` long, and returns its offset.

@@ -12,6 +12,8 @@ final class RefusalTests implements Suite {
             Map.entry("text", "builds a string"),
             Map.entry("clock", "calls the native method java.lang.System.nanoTime"),
             Map.entry("printsByChance", "depending on a random number"),
+            Map.entry("printsAfterALongWalk", "depending on a random number"),
+            Map.entry("printsForAFlagSetByChance", "depending on a random number"),
             Map.entry("innerDistinct", "uses distinct on a stream inside the lambda"),
             Map.entry("deepRecursion", "recurses too deeply in depth"),
             Map.entry("largeScratch", "needs too much memory for its arrays"),

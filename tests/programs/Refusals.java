@@ -38,6 +38,20 @@ public final class Refusals {
             case "sharedRandom" -> sum(i -> shared.nextInt());
             case "text" -> sum(i -> ("#" + i).length());
             case "clock" -> sum(i -> (int) System.nanoTime());
+            case "printsAfterALongWalk" -> sum(i -> {
+                int steps = 0;
+                while (ThreadLocalRandom.current().nextBoolean()) steps++;
+                if (steps >= 6) System.err.flush();
+                return steps;
+            });
+            case "printsForAFlagSetByChance" -> sum(i -> {
+                boolean[] flags = new boolean[4];
+                for (int at = 0; at < flags.length; at++) {
+                    if (Math.random() < 0.01) flags[at] = true;
+                }
+                if (flags[i & 3]) System.err.flush();
+                return i;
+            });
             case "printsByChance" -> sum(i -> {
                 if (ThreadLocalRandom.current().nextInt(N) == 0) System.err.flush();
                 return i;

@@ -144,4 +144,26 @@ public final class Allocation {
             Cases.thrownBy(() -> Cases.range(N).forEach(i -> Arrays.fill(new int[8], i == 77 ? 5 : 0, 4, 1))),
         };
     }
+
+    static final class Early {
+        final int late;
+        int seen;
+
+        Early(int i) {
+            if (i % 2 == 0) {
+                late = 5;
+            } else {
+                seen = peek();
+                late = 6;
+            }
+        }
+
+        int peek() {
+            return late;
+        }
+    }
+
+    @Check.Offloads public static Object aFinalFieldIsReadBeforeItIsSet() {
+        return new Object[] {new Early(1).seen, Cases.range(Cases.N).map(i -> new Early(i).seen).toArray()};
+    }
 }

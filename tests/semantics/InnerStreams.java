@@ -1,6 +1,10 @@
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Streams that an element makes and runs. */
 public final class InnerStreams {
@@ -64,5 +68,56 @@ public final class InnerStreams {
                 return once.sum() + (i == 77 ? once.sum() : 0);
             }).sum()),
         };
+    }
+
+    public static Object aListChangesBeforeOrWithinItsStream() {
+        return new Object[] {
+            Cases.range(N).map(i -> {
+                List<Integer> list = new ArrayList<>(List.of(i));
+                Stream<Integer> stream = list.stream();
+                if (i % 100 == 0) list.add(7);
+                return stream.mapToInt(x -> x).sum();
+            }).toArray(),
+            Cases.thrownBy(() -> Cases.range(N).forEach(i -> {
+                List<Integer> list = new ArrayList<>(List.of(i, 1));
+                list.stream().forEach(x -> {
+                    if (i == 300) list.add(list.remove(0));
+                });
+            })),
+        };
+    }
+
+    public static Object aStreamIsUsedTwice() {
+        return Cases.thrownBy(() -> Cases.range(N).map(i -> {
+            IntStream stream = IntStream.range(0, 5);
+            int total = 0;
+            for (int round = 0; round < (i == 300 ? 2 : 1); round++) total += stream.sum();
+            return total;
+        }).toArray());
+    }
+
+    public static Object theSpliteratorBypassesAnOverriddenGet() {
+        @SuppressWarnings("serial")
+        List<Integer> list = new ArrayList<>(List.of(1, 2, 3)) {
+            @Override
+            public Integer get(int index) {
+                return 100 * super.get(index);
+            }
+        };
+        return Cases.range(N).map(i -> i + list.stream().mapToInt(x -> x).sum()).toArray();
+    }
+
+    public static Object eitherAStreamOrAString() {
+        return Cases.range(N).map(i -> {
+            Object either = i % 2 == 0 ? IntStream.range(0, i) : "text";
+            return either instanceof String ? 1 : 0;
+        }).toArray();
+    }
+
+    @Check.Offloads public static Object comparatorsAndCharacters() {
+        List<Character> letters = List.of('d', 'a', 'x');
+        IntUnaryOperator nearest = i -> letters.stream().min(Comparator.comparingInt(c -> Math.abs(c - i))).map(c -> c + 1).orElse(0)
+                + letters.stream().mapToInt(Character::getNumericValue).sum();
+        return new Object[] {nearest.applyAsInt(0), Cases.range(N).map(nearest).toArray()};
     }
 }

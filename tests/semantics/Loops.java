@@ -104,4 +104,73 @@ public final class Loops {
         Arrays.parallelSetAll(new int[0], i -> 1 / i);
         return new Object[] {ints, longs, doubles, one};
     }
+
+    @Check.Offloads public static Object aSearchedIndexIsNoRace() {
+        int[] ids = new int[500], totals = new int[ids.length];
+        for (int at = 0; at < ids.length; at++) ids[at] = ids.length - 1 - at;
+        Cases.range(ids.length).forEach(i -> {
+            int at = 0;
+            while (ids[at] != i) at++;
+            totals[at] += i;
+        });
+        return totals;
+    }
+
+    static long quotients(double a) {
+        double[] all = {a / 3, a / 9e4, a / -0.1, a / 1.9999999999999998, a / 6.02e23, a / 7.3e-11, a / 1.7320508075688772, a / 255};
+        long hash = 0;
+        for (double quotient : all) hash = 31 * hash + Double.doubleToLongBits(quotient);
+        return hash;
+    }
+
+    /** Also of numbers whose quotient lies next to a point where rounding turns. */
+    @Check.Offloads public static Object divisionsByConstantsRoundAsAnyOther() {
+        double[] odd = {0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, Double.MIN_NORMAL};
+        double[] divisors = {3, 9e4, -0.1, 1.9999999999999998, 6.02e23, 7.3e-11, 1.7320508075688772, 255};
+        return Cases.range(1 << 20).mapToLong(i -> {
+            double any = Double.longBitsToDouble(i * 0x9E3779B97F4A7C15L), divisor = divisors[i % divisors.length];
+            return quotients(any) ^ quotients(odd[i % odd.length]) * i ^ quotients(Math.fma(any, divisor, Math.ulp(any) / 2 * divisor));
+        }).sum();
+    }
+
+    static double[][] product(double[][] a, double[][] b, int columns) {
+        double[][] c = new double[a.length][columns];
+        Cases.range(a.length).forEach(i -> {
+            for (int k = 0; k < b.length; k++) {
+                for (int j = 1; j <= b[k].length - 1; j++) c[i][j] += a[i][k] * b[k][j];
+            }
+        });
+        return c;
+    }
+
+    static double[][] matrix(int rows, int columns) {
+        double[][] matrix = new double[rows][columns];
+        for (int at = 0; at < rows * columns; at++) matrix[at / columns][at % columns] = at * 0.37 % 5;
+        return matrix;
+    }
+
+    /** The first kernel computes where the rows lie, and gives each lane one column. */
+    @Check.Offloads public static Object aProductMeetsLessRegularMatrices() {
+        double[][] a = matrix(21, 40), shared = matrix(40, 70), jagged = matrix(40, 70);
+        shared[7] = shared[30];
+        jagged[11] = new double[] {1, 2, 3};
+        return new Object[] {
+            product(a, matrix(40, 70), 70), product(a, matrix(40, 131), 131), product(matrix(3, 40), matrix(40, 33), 40),
+            product(a, shared, 70), product(a, jagged, 70), product(a, matrix(40, 5), 5),
+        };
+    }
+
+    /** With the option interleave, these are copied and run in several steps. */
+    @Check.Offloads public static Object footprintsRiseFallAndOverlap() {
+        int n = 3000;
+        int[] source = Cases.randomInts(2 * n + 100, 1000), rising = source.clone(), falling = source.clone(), strided = source.clone();
+        double[][] rows = matrix(n, 5), sums = matrix(n, 3);
+        Cases.range(n).forEach(i -> {
+            rising[i + 70] += source[i] + source[i + 99];
+            falling[n - i] -= source[2 * i];
+            if (source[i] % 3 == 0) strided[2 * i + 1] = strided[2 * i];
+            sums[i][1] += rows[i][4] + rows[n - 1 - i][0];
+        });
+        return new Object[] {rising, falling, strided, sums};
+    }
 }

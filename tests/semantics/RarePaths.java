@@ -142,4 +142,15 @@ public final class RarePaths {
         int sum = Cases.range(N).reduce(0, (a, b) -> a + (b % 1000 == 0 ? Integer.parseInt(Integer.toString(b)) : b));
         return new Object[] {text.length(), sum, runs};
     }
+
+    public static Object aRareElementHasSeveralOutputs() {
+        IntStream.IntMapMultiConsumer twice = (i, next) -> {
+            next.accept(i);
+            if (i % 1000 == 999 && System.nanoTime() != 0) next.accept(-3 * i);
+        };
+        return new Object[] {
+            Cases.range(Cases.N).mapMulti(twice).toArray(), Cases.range(Cases.N).mapMulti(twice).sum(),
+            Cases.range(20).filter(i -> i % 7 == 0).flatMap(i -> IntStream.of(i, i)).toArray(),
+        };
+    }
 }

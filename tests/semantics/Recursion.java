@@ -79,4 +79,15 @@ public final class Recursion {
         Cases.range(64).forEach(i -> subdivide(out, 50 * i, 50 * i + 50, 0));
         return new Object[] {out, Cases.range(64).map(i -> queens(new int[i % 8], 0) + withOwnScratch(i % 9)).toArray()};
     }
+
+    static double branch(double angle, int depth) {
+        if (depth == 0) return 0;
+        double sine = Math.sin(angle);
+        double below = branch(angle + 0.5, depth - 1);
+        return sine + below + 10 * Math.cos(angle);
+    }
+
+    @Check.Offloads public static Object aSineAndACosineAroundACall() {
+        return Cases.range(500).mapToLong(i -> Math.round(100 * branch(i * 0.01, 2 + i % 4))).toArray();
+    }
 }

@@ -9,12 +9,12 @@ import java.util.stream.Collectors;
 record Report(String device, List<Report.Site> sites) {
     static final String NO_DEVICE = "none";
 
-    record Site(String kind, String className, String method, long line, long calls, long offloaded, long faulted,
+    record Site(String kind, String className, String method, long line, long calls, long offloaded, long resident, long faulted,
             String reason, long bytesUp, long bytesDown, Map<?, ?> lastLaunch) {
         static Site of(Map<?, ?> site) {
             return new Site(field(site, "kind", String.class), field(site, "class", String.class),
                     field(site, "method", String.class), field(site, "line", Long.class),
-                    field(site, "calls", Long.class), field(site, "offloaded", Long.class),
+                    field(site, "calls", Long.class), field(site, "offloaded", Long.class), field(site, "resident", Long.class),
                     field(site, "faulted", Long.class), field(site, "reason", String.class),
                     field(site, "bytes_up", Long.class), field(site, "bytes_down", Long.class),
                     field(site, "last_launch_us", Map.class));
@@ -52,6 +52,14 @@ record Report(String device, List<Report.Site> sites) {
 
     long offloaded() {
         return sites.stream().mapToLong(Site::offloaded).sum();
+    }
+
+    long resident() {
+        return sites.stream().mapToLong(Site::resident).sum();
+    }
+
+    long bytes() {
+        return sites.stream().mapToLong(site -> site.bytesUp + site.bytesDown).sum();
     }
 
     /** The device did work, and was given every call. */

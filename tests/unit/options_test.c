@@ -30,6 +30,20 @@ static void nothing_gives_the_defaults(void **state) {
     }
 }
 
+static void sizes_and_numbers_are_checked(void **state) {
+    (void)state;
+    assert_int_equal(parse("memory=512M").memory, 512 << 20);
+    assert_int_equal(parse("memory=1t").memory, (size_t)1 << 40);
+    assert_float_equal(parse("slow-link=2500").slowness.link, 2.5, 1e-6);
+    const char *bad[] = {"memory=15m",          "memory=-1g",  "memory=4gb",    "memory=1.5g",
+                         "memory=99999999999t", "slow-link=0", "slow-doubles=x"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        Error error;
+        assert_false(options_parse(&(Options){0}, bad[i], &error));
+        assert_non_null(strstr(error.text, strchr(bad[i], '=') + 1));
+    }
+}
+
 static void every_option_is_read(void **state) {
     (void)state;
     Options options = parse("device=cuda:3,force,sort=never,report=/r.json,log=/l.txt,dump=/d");
@@ -168,6 +182,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_gives_the_defaults),
         cmocka_unit_test(every_option_is_read),
+        cmocka_unit_test(sizes_and_numbers_are_checked),
         cmocka_unit_test(later_options_win),
         cmocka_unit_test(errors_name_the_mistake_and_the_choices),
         cmocka_unit_test(paths_are_unescaped_and_expanded),

@@ -164,7 +164,10 @@ bool join_finish(Evaluator *evaluator, Join *join, Value **row) {
     if (!evaluator->block) return false;
     if (join->blocks.count > 1) {
         evaluator->block = block_new(evaluator->graph);
-        EACH (from, join->blocks) block_jump(evaluator->graph, *from, evaluator->block);
+        EACH (from, join->blocks) {
+            block_jump(evaluator->graph, *from, evaluator->block);
+            evaluator->block->dominator = common_dominator(evaluator->block->dominator, *from);
+        }
     }
     for (int column = 0; column < join->width; column++) row[column] = merge_column(evaluator, join, column);
     return true;

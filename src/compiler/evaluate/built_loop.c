@@ -1,9 +1,10 @@
 // Builds the loops of array methods and inner streams.
-#include "compiler/evaluate/evaluator.h"
+#include "compiler/evaluate/inner_stream.h"
 
 static void note_root(Evaluator *evaluator, Value *value) {
     if (!value || value->type != TYPE_REFERENCE || value->op == OP_CONSTANT) return;
     if (value->op == OP_STREAM) {
+        value->stream->is_used = true; // the loop might use it twice
         EACH (part, value->operands) note_root(evaluator, *part);
         return;
     }

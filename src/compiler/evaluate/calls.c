@@ -1,7 +1,19 @@
 // Evaluates calls. Every receiver's class is known, so each call leads to one method, or branches to a few.
 #include "compiler/evaluate/evaluator.h"
+#include "compiler/intrinsics.h"
 
 #include <string.h>
+
+static Value *call_intrinsic(Evaluator *evaluator, const Intrinsic *intrinsic, Value **arguments, int count) {
+    if (!evaluator->block) return NULL;
+    JavaType type = computing_type(type_of_descriptor(*result_of(intrinsic->descriptor)));
+    if (intrinsic->op != OP_CALL) return build_op(evaluator, intrinsic->op, type, arguments[0], arguments[1]);
+    // HotSpot does the same.
+    if (strcmp(intrinsic->name, "pow") == 0 && value_is_constant(arguments[1], double_to_bits(2)))
+        return build_op(evaluator, OP_MUL, type, arguments[0], arguments[0]);
+    return build_list(evaluator, (Value){.op = OP_CALL, .type = type, .intrinsic = intrinsic}, arguments,
+                      count);
+}
 
 static Value *call_method(Evaluator *evaluator, Call call) {
     JavaMethod *method = call.method;
@@ -72,15 +84,6 @@ Value *call_static(Evaluator *evaluator, MemberName name, Value **arguments, int
                               (Call){name.name, name.descriptor, arguments, count, method, false});
 }
 
-static bool is_stream(const char *class_name) {
-    static const char *const STREAMS[] = {"IntStream", "LongStream", "DoubleStream", "Stream", "BaseStream"};
-    static const char PACKAGE[] = "java.util.stream.";
-    for (size_t index = 0; index < COUNT_OF(STREAMS) && !strncmp(class_name, PACKAGE, strlen(PACKAGE));
-         index++)
-        if (strcmp(class_name + strlen(PACKAGE), STREAMS[index]) == 0) return true;
-    return false;
-}
-
 // What is known by name needs no class to be ready.
 Value *call_member(Evaluator *evaluator, JavaClass *from, int index, int opcode, Value **arguments,
                    int count) {
@@ -92,7 +95,9 @@ Value *call_member(Evaluator *evaluator, JavaClass *from, int index, int opcode,
         name.name, name.descriptor, arguments, count, NULL, !is_static && opcode != BC_INVOKESPECIAL};
     const Intrinsic *intrinsic = is_static ? find_intrinsic(name) : NULL;
     if (intrinsic) return call_intrinsic(evaluator, intrinsic, arguments, count);
-    Handler *handler = is_stream(name.owner) ? call_stream_method : is_static ? find_handler(name) : NULL;
+    Handler *handler = is_stream_class(name.owner) ? call_stream_method
+                       : is_static                 ? find_handler(name)
+                                                   : NULL;
     if (!handler && exit_if_outside(evaluator, name.owner, name.name)) return NULL;
 
     call.method = linker->resolve_method(linker, from, index);

@@ -45,7 +45,8 @@ Value *for_each_group(Evaluator *evaluator, Value *reference, RegionSorter *sort
     Join join = {0};
     while (left.regions.count && evaluator->block) {
         Targets group = {0}, rest = {0};
-        const void *first = sort(evaluator, left.regions.at[0], context);
+        Region *leader = left.regions.at[0];
+        const void *first = sort(evaluator, leader, context);
         EACH (region, left.regions) {
             Targets *side =
                 region == left.regions.at || sort(evaluator, *region, context) == first ? &group : &rest;
@@ -54,7 +55,7 @@ Value *for_each_group(Evaluator *evaluator, Value *reference, RegionSorter *sort
         Block *otherwise =
             rest.regions.count ? build_branch(evaluator, leads_to(evaluator, reference, group)) : NULL;
         Value *narrowed = narrow(evaluator, reference, group);
-        Value *result = narrowed ? action(evaluator, group.regions.at[0], narrowed, context) : NULL;
+        Value *result = narrowed ? action(evaluator, leader, narrowed, context) : NULL;
         join_add(evaluator, &join, &result, 1);
         evaluator->block = otherwise;
         left = rest;
@@ -75,7 +76,8 @@ Value *for_each_target(Evaluator *evaluator, Value *reference, RegionAction *act
 static Targets instances_of(Evaluator *evaluator, Value *reference, JavaClass *type, const char *name) {
     Targets instances = {0}, known = {.nullable = true};
     EACH (each, reference->targets.regions) {
-        bool is_instance = type && evaluator->linker->is_subtype(evaluator->linker, (*each)->type, type);
+        bool is_instance = type && (evaluator->linker->is_subtype(evaluator->linker, (*each)->type, type) ||
+                                    ((*each)->lambda && lambda_is_marked_as((*each)->lambda, type)));
         if (is_instance) PUSH(evaluator->graph->arena, instances.regions, *each);
         if (is_instance || (type && !(*each)->lambda)) PUSH(evaluator->graph->arena, known.regions, *each);
     }

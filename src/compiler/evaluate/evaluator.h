@@ -9,6 +9,7 @@
 #pragma once
 
 #include "compiler/bytecode.h"
+#include "compiler/descriptors.h"
 #include "compiler/ir.h"
 
 // One inlined call. It outlives an evaluation, to carry the guesses to the next.
@@ -73,8 +74,6 @@ typedef struct {
     JavaMethod *method; // the declared one, and then the selected one; NULL for a call by name
     bool dispatches;
 } Call;
-
-#define OBJECT "Ljava/lang/Object;"
 
 // plan.c
 void evaluate_plan(Evaluator *evaluator);
@@ -203,14 +202,6 @@ Value *call_by_name(Evaluator *evaluator, const char *name, const char *descript
                     int count);
 Value *call_static(Evaluator *evaluator, MemberName name, Value **arguments, int count);
 
-// descriptors.c. A type is named by a pointer to its start within a descriptor.
-const char *descriptor_next(const char *type);
-int parameter_count(const char *descriptor);
-const char *parameter_at(const char *descriptor, int index);
-const char *result_of(const char *descriptor);
-// Such as I, or Ljava/lang/Object;.
-const char *erased_descriptor(JavaType type);
-
 // recursion.c
 Function *begin_function(Evaluator *evaluator, JavaType result);
 Value *add_parameter(Evaluator *evaluator, Function *function, JavaType type, Targets targets);
@@ -222,14 +213,11 @@ uint64_t method_subject(uint64_t within, const JavaMethod *method);
 
 // lambdas.c
 Value *evaluate_dynamic_call(Evaluator *evaluator, int index, const Call *call);
+bool lambda_is_marked_as(const struct Lambda *lambda, const JavaClass *type);
 // Whether the call, which would otherwise run `selected`, runs the lambda's body.
 bool lambda_implements(const struct Lambda *lambda, const Call *call, const JavaMethod *selected);
 Value *call_lambda(Evaluator *evaluator, Region *region, const Call *call);
 Value *build_box(Evaluator *evaluator, Value *value, JavaType type);
-
-// intrinsics.c
-const Intrinsic *find_intrinsic(MemberName method);
-Value *call_intrinsic(Evaluator *evaluator, const Intrinsic *intrinsic, Value **arguments, int count);
 
 // library.c: the JDK's methods that are evaluated by the handlers below, not from their bytecode.
 typedef Value *Handler(Evaluator *evaluator, Call *call);

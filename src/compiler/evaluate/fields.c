@@ -27,7 +27,8 @@ static KnownField *known_field(const Value *row, const Slot *slot) {
 Value *load_slot(Evaluator *evaluator, Slot *slot, Value *index) {
     if (!evaluator->block) return NULL;
     const KnownField *known = known_field(index, slot);
-    if (known && known->value) return known->value;
+    if (known && known->value && common_dominator(evaluator->block, known->block) == known->block)
+        return known->value;
     slot->last_load = evaluator->evaluation;
     return build(
         evaluator,
@@ -47,7 +48,7 @@ void store_slot(Evaluator *evaluator, Slot *slot, Value *index, Value *value, bo
     if (known)
         known->value = NULL;
     else if (is_final && index->op == OP_NEW)
-        PUSH(evaluator->graph->arena, index->known, (KnownField){slot, value});
+        PUSH(evaluator->graph->arena, index->known, (KnownField){slot, value, evaluator->block});
 }
 
 // Random keeps its seed in an atomic.

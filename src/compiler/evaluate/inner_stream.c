@@ -166,11 +166,38 @@ static InnerStream *take_stream(Evaluator *evaluator, Value *value, const char *
     return value->stream;
 }
 
+static Value *changes_of(Evaluator *evaluator, Region *region, Value *list, void *context) {
+    (void)context;
+    JavaField *changes = evaluator->linker->find_field(evaluator->linker, region->type, "modCount");
+    return changes && changes->type == TYPE_INT && !changes->owner->is_users
+               ? read_field(evaluator, list, changes)
+               : build_int(evaluator, 0);
+}
+
+static Value *size_of(Evaluator *evaluator, Value *list) {
+    return call_by_name(evaluator, "size", "()I", &list, 1);
+}
+
+// A list that has changed would have made the JDK throw, or give other values.
+static void check_unchanged(Evaluator *evaluator, const InnerStream *stream) {
+    while (stream->upstream) stream = stream->upstream;
+    if (!stream->version) return;
+    Value *list = stream->operands[2], *version = for_each_target(evaluator, list, changes_of, NULL);
+    build_check(evaluator, build_op(evaluator, OP_EQ, TYPE_INT, version, stream->version), REASON_THROW,
+                NULL);
+    build_check(evaluator,
+                build_op(evaluator, OP_EQ, TYPE_INT, size_of(evaluator, list), stream->operands[1]),
+                REASON_THROW, NULL);
+}
+
 static void accept_flattened(Evaluator *evaluator, Sink *sink, Value *value) {
     Held held = {call_function(evaluator, sink->function, TYPE_REFERENCE, value, NULL), evaluator->held};
     evaluator->held = &held;
     const InnerStream *inner = take_stream(evaluator, held.value, "flatMap");
-    if (inner) inner->produce(evaluator, inner, sink->next);
+    if (inner) {
+        inner->produce(evaluator, inner, sink->next);
+        check_unchanged(evaluator, inner);
+    }
     evaluator->held = held.next;
 }
 
@@ -236,26 +263,36 @@ Value *call_array_stream(Evaluator *evaluator, Call *call) {
                        (InnerStream){.produce = produce_indexed, .operands = {from, to, array}});
 }
 
-// A class of the user's may have a spliterator that differs from its iterator.
+// The user's own spliterator may differ from the other methods, and one of the JDK's classes bypasses them.
+static bool splits_as_it_reads(Linker *linker, JavaClass *type) {
+    static const char *const READERS[][2] = {
+        {"get", "(I)" OBJECT}, {"size", "()I"}, {"iterator", "()Ljava/util/Iterator;"}};
+    const JavaMethod *split = linker->find_method(linker, type, "spliterator", "()Ljava/util/Spliterator;");
+    if (!split || split->owner->is_users) return false;
+    for (size_t row = 0; row < COUNT_OF(READERS) && !(split->owner->access & ACCESS_INTERFACE); row++) {
+        const JavaMethod *reader = linker->find_method(linker, type, READERS[row][0], READERS[row][1]);
+        if (reader && reader->owner->is_users) return false;
+    }
+    return true;
+}
+
 Value *call_collection_stream(Evaluator *evaluator, Call *call) {
     Linker *linker = evaluator->linker;
     Value *collection = call->arguments[0];
     JavaClass *random_access = linker->find_class(linker, NULL, "Ljava/util/RandomAccess;");
     bool is_indexed = random_access;
     EACH (region, collection->targets.regions) {
-        const JavaMethod *split =
-            linker->find_method(linker, (*region)->type, "spliterator", "()Ljava/util/Spliterator;");
-        if (!split || split->owner->is_users)
+        if (!splits_as_it_reads(linker, (*region)->type))
             return build_exit(evaluator, REASON_INNER_STREAM, "a spliterator of its own");
         is_indexed = is_indexed && linker->is_subtype(linker, (*region)->type, random_access);
     }
     if (!is_indexed)
         return make_stream(evaluator, call,
                            (InnerStream){.produce = produce_iterated, .operands = {collection}});
-    Value *size = call_by_name(evaluator, "size", "()I", &collection, 1);
-    return make_stream(
-        evaluator, call,
-        (InnerStream){.produce = produce_indexed, .operands = {build_int(evaluator, 0), size, collection}});
+    InnerStream stream = {.produce = produce_indexed,
+                          .operands = {build_int(evaluator, 0), size_of(evaluator, collection), collection}};
+    stream.version = for_each_target(evaluator, collection, changes_of, NULL);
+    return make_stream(evaluator, call, stream);
 }
 
 static Value *call_source(Evaluator *evaluator, Call *call) {
@@ -316,6 +353,7 @@ Value *call_stream_method(Evaluator *evaluator, Call *call) {
         evaluator->held = &held[index];
     }
     Value *result = call_terminal(evaluator, stream, call);
+    check_unchanged(evaluator, stream);
     evaluator->held = outer;
     return result;
 }

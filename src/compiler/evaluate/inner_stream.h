@@ -22,6 +22,7 @@ struct InnerStream {
     const struct Stage *stage;
     Value *operands[3];
     Value *limit;
+    Value *version;   // of a list, when the stream was made
     bool keeps_size;  // each value from upstream gives one
     bool adds_values; // or several
     bool is_used;

@@ -271,7 +271,7 @@ static Value *statistics(Evaluator *evaluator, const InnerStream *stream, const 
     Linker *linker = evaluator->linker;
     JavaClass *type = linker->find_class(linker, NULL, result_of(call->descriptor));
     Value *summary = new_object(evaluator, type, type ? type->name : call->name);
-    if (!summary) return NULL;
+    if (!summary || !type) return NULL;
     Call construct = {"<init>", "()V", &summary, 1, linker->find_static(linker, type, "<init>", "()V"),
                       false};
     if (!construct.method) return build_exit(evaluator, REASON_NOT_READY, type->name);

@@ -9,7 +9,12 @@ typedef struct Lambda {
     const char *name, *erased, *instantiated; // its method's name and descriptors
     const char *captured;                     // a descriptor whose parameters they are
     MethodHandle body;
+    bool is_serializable;
 } Lambda;
+
+enum {
+    FLAG_SERIALIZABLE = 1
+};
 
 static const char *const WRAPPERS[] = {
     [TYPE_BOOLEAN] = "Boolean", [TYPE_BYTE] = "Byte", [TYPE_CHAR] = "Character", [TYPE_SHORT] = "Short",
@@ -35,6 +40,9 @@ static Value *adapt(Evaluator *evaluator, Value *value, const char *from, const 
     if (wanted == TYPE_VOID) return NULL;
     if (wanted == TYPE_REFERENCE) return given == TYPE_REFERENCE ? value : build_box(evaluator, value, given);
     if (given != TYPE_REFERENCE) return build_conversion(evaluator, value, computing_type(wanted));
+    if (strncmp(from, "Ljava/lang/Character;", 21) == 0)
+        return build_conversion(evaluator, call_by_name(evaluator, "charValue", "()C", &value, 1),
+                                computing_type(wanted));
     return call_by_name(evaluator, arena_printf(arena, "%sValue", type_name(wanted)),
                         arena_printf(arena, "()%c", *to), &value, 1);
 }
@@ -42,6 +50,10 @@ static Value *adapt(Evaluator *evaluator, Value *value, const char *from, const 
 static Slot *captured_slot(Evaluator *evaluator, Region *region, int index) {
     return variable_slot(evaluator, region, index,
                          type_of_descriptor(*parameter_at(region->lambda->captured, index)));
+}
+
+bool lambda_is_marked_as(const Lambda *lambda, const JavaClass *type) {
+    return lambda->is_serializable && strcmp(type->name, "java.io.Serializable") == 0;
 }
 
 bool lambda_implements(const Lambda *lambda, const Call *call, const JavaMethod *selected) {
@@ -98,7 +110,9 @@ static Value *make_lambda(Evaluator *evaluator, const Bootstrap *bootstrap, cons
                      linker->method_type(linker, from, bootstrap->arguments.at[0]),
                      linker->method_type(linker, from, bootstrap->arguments.at[2]),
                      call->descriptor,
-                     linker->method_handle(linker, from, bootstrap->arguments.at[1])};
+                     linker->method_handle(linker, from, bootstrap->arguments.at[1]),
+                     bootstrap->arguments.count > 3 &&
+                         linker->constant(linker, from, bootstrap->arguments.at[3]).bits & FLAG_SERIALIZABLE};
     if (*lambda.instantiated != '(' || lambda.body.kind < HANDLE_VIRTUAL ||
         lambda.body.kind > HANDLE_INTERFACE)
         return build_exit(evaluator, REASON_THROW, NULL);

@@ -135,8 +135,7 @@ static Value *access_off_heap(Evaluator *evaluator, Value *holder, bool is_buffe
     Value *scope = is_buffer ? read_named_field(evaluator, holder, "segment", TYPE_REFERENCE) : holder;
     if (scope && !value_is_constant(scope, 0))
         scope = read_named_field(evaluator, scope, "scope", TYPE_REFERENCE);
-    if (!evaluator->block || scope->op != OP_CONSTANT)
-        return build_exit(evaluator, REASON_RAW_MEMORY, "a shared scope");
+    if (!scope || scope->op != OP_CONSTANT) return build_exit(evaluator, REASON_RAW_MEMORY, "a shared scope");
 
     Region *region = region_of(holder);
     size_t alignment = alignment_of(build_op(evaluator, OP_SUB, TYPE_LONG, access->offset, address), DEPTH);

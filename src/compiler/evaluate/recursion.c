@@ -60,7 +60,7 @@ static Recursion *recursion_for(Evaluator *evaluator, const Call *call) {
 
 static Value *invoke_function(Evaluator *evaluator, const Call *call) {
     Recursion *recursion = recursion_for(evaluator, call);
-    if (recursion->last_evaluation != evaluator->evaluation) {
+    if (!recursion->function || recursion->last_evaluation != evaluator->evaluation) {
         JavaType result = computing_type(type_of_descriptor(*result_of(call->method->descriptor)));
         recursion->last_evaluation = evaluator->evaluation;
         recursion->function = begin_function(evaluator, result);

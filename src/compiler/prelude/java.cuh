@@ -87,6 +87,14 @@ JW_INLINE double jw_rem(double a, double b) {
     return fmod(a, b);
 }
 
+// Rounds as a division does, in a third of the time. The compiler has checked that for this divisor.
+JW_INLINE double jw_divide_by_constant(double a, double b) {
+    double reciprocal = 1 / b, estimate = a * reciprocal;
+    bool is_moderate = (unsigned(__double_as_longlong(a) >> 52) & 2047) - 200 < 1600;
+    if (__builtin_expect(!is_moderate && a != 0, 0)) return a / b;
+    return is_moderate ? fma(fma(-estimate, b, a), reciprocal, estimate) : estimate;
+}
+
 // Shifts use only the low bits of the count.
 
 template <typename T> JW_INLINE T jw_shl(T a, int count) {

@@ -4,6 +4,7 @@
 enum {
     JW_MAX_EXITS = 60000,
     JW_WARP = 32,
+    JW_TILE = 8,             // elements whose lanes lie side by side in a block, to share what they load
     JW_MERGED = 16,          // totals that one thread merges
     JW_WORDS_PER_GROUP = 128 // of marks; as many groups again make a large group
 };
@@ -52,12 +53,13 @@ struct jw_launch {
     unsigned given_count;
     unsigned threads; // `lanes` for each element, unless it is a fold
     int lanes;
+    unsigned warps; // that hold an element's lanes, if the elements lie in tiles; or else 0
     unsigned stripe_mask;
     int has_identity;
 
     // A thread of a fold takes `span` elements, `element_step` apart, from `thread_step` times its number.
     unsigned span, element_step, thread_step;
-    // If this is set, it instead merges totals that lie so far apart, of `count` in all.
+    // A thread of jw_merge merges totals that lie so far apart, of `count` in all.
     unsigned merge_step;
 };
 

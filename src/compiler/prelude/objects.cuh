@@ -12,6 +12,11 @@ JW_INLINE int jw_region_of(jref reference) {
     return int(reference);
 }
 
+// Added to a reference, it leads so many rows further.
+JW_INLINE jref jw_rows(int count) {
+    return jref(count) << 32;
+}
+
 JW_INLINE int jw_row_of(jref reference) {
     return int(reference >> 32);
 }

@@ -41,27 +41,47 @@ JW_INLINE jw_output<typename Work::Output> jw_evaluate(const Work &in, jlong ind
     return output;
 }
 
-template <typename Work> JW_INLINE void jw_each(const Work &in) {
-    if (jw_has_work(in.launch)) jw_evaluate(in, jw_thread() / in.launch.lanes, jw_thread() % in.launch.lanes);
+// Returns whether the thread has one.
+JW_INLINE bool jw_find_lane(const jw_launch &launch, unsigned &index, int &lane) {
+    index = jw_thread();
+    lane = 0;
+    if (launch.warps) {
+        unsigned column = index / (JW_WARP * JW_TILE);
+        lane = column % launch.warps * JW_WARP + index % JW_WARP;
+        index = column / launch.warps * JW_TILE + index / JW_WARP % JW_TILE;
+    } else if (launch.lanes > 1) {
+        lane = index % launch.lanes;
+        index /= launch.lanes;
+    }
+    return jw_has_work(launch) && index < launch.count && lane < launch.lanes;
 }
 
-// Returns whether the thread's element has an output.
-template <typename Work> JW_INLINE bool jw_store_output(const Work &in, jlong at) {
-    auto output = jw_evaluate(in, at - in.launch.offset, jw_thread() % in.launch.lanes);
-    if (output.is_present) static_cast<typename Work::Output *>(in.launch.outputs)[at] = output.value;
+template <typename Work> JW_INLINE void jw_each(const Work &in) {
+    unsigned index;
+    int lane;
+    if (jw_find_lane(in.launch, index, lane)) jw_evaluate(in, index, lane);
+}
+
+// Returns whether the element has an output.
+template <typename Work> JW_INLINE bool jw_store_output(const Work &in, unsigned index, int lane) {
+    auto output = jw_evaluate(in, index, lane);
+    if (output.is_present)
+        static_cast<typename Work::Output *>(in.launch.outputs)[in.launch.offset + index] = output.value;
     return output.is_present;
 }
 
 template <typename Work> JW_INLINE void jw_collect(const Work &in) {
-    jlong at = in.launch.offset + jw_thread() / in.launch.lanes;
-    if (jw_has_work(in.launch) && jw_store_output(in, at) && in.launch.output_marks)
-        in.launch.output_marks[at] = 1;
+    unsigned index;
+    int lane;
+    if (jw_find_lane(in.launch, index, lane) && jw_store_output(in, index, lane) && in.launch.output_marks)
+        in.launch.output_marks[in.launch.offset + index] = 1;
 }
 
 template <typename Work> JW_INLINE void jw_find(const Work &in) {
     jlong at = in.launch.offset + jw_thread();
     unsigned long long *found = &in.launch.log->status.found, mine = ~jw_unsigned(at);
-    if (jw_has_work(in.launch) && *(volatile unsigned long long *)found < mine && jw_store_output(in, at))
+    if (jw_has_work(in.launch) && *(volatile unsigned long long *)found < mine &&
+        jw_store_output(in, jw_thread(), 0))
         atomicMax(found, mine);
 }
 
@@ -126,32 +146,38 @@ struct jw_reducing {
     }
 };
 
+template <typename Work> using jw_total_for = jw_total_of<decltype(jw_widen(typename Work::Output()))>;
+
 // Thread 0 goes on from the total of the earlier launches.
 template <typename Way, typename Work> JW_INLINE void jw_fold(const Work &in) {
-    typedef jw_total_of<decltype(jw_widen(typename Work::Output()))> Total;
     const jw_launch &launch = in.launch;
     if (!jw_has_work(launch)) return;
-    Total *totals = static_cast<Total *>(launch.outputs), total = {};
-    jlong own = launch.merge_step ? jlong(jw_thread()) * launch.merge_step * JW_MERGED : jw_thread();
-    if (launch.merge_step || own == 0) total = totals[own];
-    if (launch.merge_step) {
-        for (jlong at = own + launch.merge_step, left = JW_MERGED - 1; left && at < launch.count;
-             at += launch.merge_step, left--) {
-            Total later = totals[at];
-            if (later.count) Way::add(in, total, later);
-            total.count += later.count;
-        }
-    } else {
-        jlong index = own * launch.thread_step,
-              end = jw_min(launch.count, index + jlong(launch.span) * launch.element_step);
-        for (; index < end; index += launch.element_step) {
-            auto output = jw_evaluate(in, index, 0);
-            auto value = jw_widen(output.value);
-            if (output.is_present) Way::add(in, total, Total{1, value, 0, value, value});
-            total.count += output.is_present;
-        }
+    jw_total_for<Work> *totals = static_cast<jw_total_for<Work> *>(launch.outputs), total = {};
+    if (jw_thread() == 0) total = totals[0];
+    jlong index = jlong(jw_thread()) * launch.thread_step,
+          end = jw_min(launch.count, index + jlong(launch.span) * launch.element_step);
+    for (; index < end; index += launch.element_step) {
+        auto output = jw_evaluate(in, index, 0);
+        auto value = jw_widen(output.value);
+        if (output.is_present) Way::add(in, total, jw_total_for<Work>{1, value, 0, value, value});
+        total.count += output.is_present;
     }
-    totals[own] = total;
+    totals[jw_thread()] = total;
+}
+
+// All loads come first, so that they wait for memory together.
+template <typename Way, typename Work> JW_INLINE void jw_merge_totals(const Work &in) {
+    const jw_launch &launch = in.launch;
+    if (!jw_has_work(launch)) return;
+    jw_total_for<Work> *totals = static_cast<jw_total_for<Work> *>(launch.outputs), parts[JW_MERGED];
+    jlong own = jlong(jw_thread()) * launch.merge_step * JW_MERGED;
+    for (int part = 0; part < JW_MERGED; part++)
+        parts[part] = totals[jw_min(own + jlong(part) * launch.merge_step, launch.count - 1)];
+    for (int part = 1; part < JW_MERGED && own + jlong(part) * launch.merge_step < launch.count; part++) {
+        if (parts[part].count) Way::add(in, parts[0], parts[part]);
+        parts[0].count += parts[part].count;
+    }
+    totals[own] = parts[0];
 }
 
 // A store marks a byte, which needs no atomic operation; only a bit for each goes to the host.

@@ -9,14 +9,15 @@ import jdk.internal.vm.annotation.Hidden;
 
 /** The JVM's side of one call: it takes the turns that the runtime gives it. */
 final class JwarpStreamCall {
-    // The runtime's Turn.
+    // The runtime's ChainOutcome and Turn.
+    private static final int CHAIN_BROKEN = -1, CHAIN_GOES_ON = 1;
     private static final int NONE = 0, WHOLE = 1, RANGES = 2, INTERRUPTIBLE = 3, EXITS = 4, OUTPUTS = 5, TOTAL = 6;
 
     private final PipelineHelper<Object> pipeline;
     private final Spliterator<Object> whole;
     private final JwarpStreamSource source;
     private final JwarpStreamEnd end;
-    private long call;
+    private long call, done;
     private long firstUnrun = Long.MIN_VALUE;
 
     // The outputs of elements that exited, until the device has taken them in with its own.
@@ -43,7 +44,7 @@ final class JwarpStreamCall {
         }
         JwarpStreamSource source = new JwarpStreamSource(whole);
         long size = pipeline.exactOutputSizeIfKnown(whole);
-        if (size >= Nodes.MAX_ARRAY_SIZE && terminal instanceof IntFunction || size >= 0 && JwarpStreamEndReduce.counts(terminal)) return null;
+        if (size >= Nodes.MAX_ARRAY_SIZE && terminal instanceof IntFunction) return null;
         JwarpStreamEnd end = terminal instanceof TerminalOp<?, ?> operation ? JwarpStreamEnd.of((TerminalOp<Object, ?>) operation, pipeline)
                 : JwarpStreamEndArray.of((IntFunction<Object[]>) terminal, pipeline, size, source.first, flatten);
         if (end == null) {
@@ -52,31 +53,47 @@ final class JwarpStreamCall {
         }
         JwarpStreamCall planned = new JwarpStreamCall(pipeline, (Spliterator<Object>) whole, source, end);
         planned.call = begin(site, source.first, source.count, source.elementType(), source.feeding(pipeline.wrapSink(end.deviceSink())),
-                JwarpStreamShape.hasStages(pipeline), end.outputType, end.terminal, end.function, end.commutes, end.hasIdentity, end.identity);
+                JwarpStreamShape.hasStages(pipeline), JwarpStreamShape.expands(pipeline), end.outputType,
+                end.terminal, end.function, end.commutes, end.hasIdentity, end.identity,
+                !Thread.currentThread().getClass().getName().endsWith("VirtualThread"));
         return planned.call == 0 ? null : planned;
     }
 
     @Hidden
     Object run() {
-        long done = 0, reported = -1;
+        Object result = null;
+        boolean threw = true;
         try {
-            for (int turn; !end.isSettledBefore(firstUnrun) && (turn = next(call, done)) != NONE; ) {
-                if (turn == WHOLE && end.runsInTheJdksWay()) {
-                    Object result = end.runWhole(whole);
-                    reported = source.count;
-                    return result;
-                }
-                done = take(turn, ranges(call));
-            }
-            reported = done;
+            result = takeTurns();
+            threw = false;
+            return result;
         } finally {
-            end(call, reported);
+            int outcome = end(call, threw ? -1 : done, this, result);
+            if (outcome == CHAIN_GOES_ON) JwarpStreams.chainOwner = Thread.currentThread();
+            if (outcome == CHAIN_BROKEN) throw JwarpStreams.lostResults();
+        }
+    }
+
+    @Hidden
+    private Object takeTurns() {
+        for (int turn; !end.isSettledBefore(firstUnrun) && (turn = next(call, done)) != NONE; ) {
+            if (turn == WHOLE && end.runsInTheJdksWay()) {
+                done = source.count;
+                return end.runWhole(whole);
+            }
+            done = take(turn, ranges(call));
         }
         source.checkUnchanged();
         for (Map.Entry<Long, JwarpStreamOutlet> entry : given.entrySet()) {
             end.addOutputs(entry.getKey(), entry.getValue().toArray(end.outputType));
         }
         return end.finish();
+    }
+
+    /** The runtime calls this to redo a call whose results were lost with the device. */
+    @Hidden
+    void replay() {
+        new JwarpStreamTurn(this, new long[] {source.first, source.first + source.count - 1}, false, true).run();
     }
 
     @Hidden
@@ -89,13 +106,13 @@ final class JwarpStreamCall {
             firstUnrun = ends[1] == Long.MAX_VALUE ? ends[1] : ends[1] + 1;
             return 0;
         }
-        if (turn > TOTAL) throw new OutOfMemoryError("jwarp could not finish adding to an atomic");
+        if (turn > TOTAL) throw JwarpStreams.lostResults();
         isCapturing = turn == EXITS && end.needsOutputs();
         boolean hasEvenPieces = turn != EXITS && end.wantsEvenPieces(turn == INTERRUPTIBLE);
-        long done = new JwarpStreamTurn(this, ends.clone(), turn == INTERRUPTIBLE, hasEvenPieces).run();
+        long count = new JwarpStreamTurn(this, ends.clone(), turn == INTERRUPTIBLE, hasEvenPieces).run();
         for (int at = 0; isCapturing && at < ends.length; at += 2) give(ends[at], given.get(ends[at]));
-        if (turn != EXITS && ends.length == 2) firstUnrun = ends[0] + done;
-        return done;
+        if (turn != EXITS && ends.length == 2) firstUnrun = ends[0] + count;
+        return count;
     }
 
     private void give(long element, JwarpStreamOutlet outlet) {
@@ -128,12 +145,12 @@ final class JwarpStreamCall {
         return end.isSettledBefore(element);
     }
 
-    boolean shouldStop(long done) {
-        return shouldStop(call, done);
+    boolean shouldStop(long count) {
+        return shouldStop(call, count);
     }
 
-    private static native long begin(long site, long first, long count, char element, Object head, boolean hasStages, char output,
-            int terminal, Object function, boolean commutes, boolean hasIdentity, long identity);
+    private static native long begin(long site, long first, long count, char element, Object head, boolean hasStages, boolean expands,
+            char output, int terminal, Object function, boolean commutes, boolean hasIdentity, long identity, boolean mayChain);
 
     private static native int next(long call, long done);
 
@@ -145,5 +162,5 @@ final class JwarpStreamCall {
 
     private static native Object outputs(long call);
 
-    private static native void end(long call, long done);
+    private static native int end(long call, long done, JwarpStreamCall stub, Object result);
 }

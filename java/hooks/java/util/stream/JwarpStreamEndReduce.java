@@ -18,7 +18,7 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
 
     JwarpStreamEndReduce(TerminalOp<Object, ?> operation, PipelineHelper<Object> pipeline) {
         super(operation, pipeline);
-        terminal = counts(operation) ? COUNT : COLLECT;
+        terminal = counts(operation.getClass()) ? COUNT : COLLECT;
         commutes = true;
         if (outputType == 'L' || terminal == COUNT) return;
         if (has(operation, "val$operator")) {
@@ -43,8 +43,8 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
     }
 
     /** The one reduction that captures nothing. */
-    static boolean counts(Object operation) {
-        return operation.getClass().getName().startsWith("java.util.stream.ReduceOps$") && JwarpStreamFields.of(operation.getClass()).length == 1;
+    static boolean counts(Class<?> operation) {
+        return operation.getName().startsWith("java.util.stream.ReduceOps$") && JwarpStreamFields.of(operation).length == 1;
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
+import jdk.internal.vm.annotation.Hidden;
 
 /** Turns a match into a search: it passes a value on for an element that settles the answer. */
 final class JwarpStreamMatch implements Sink<Object>, IntConsumer, LongConsumer, DoubleConsumer {
@@ -23,21 +24,25 @@ final class JwarpStreamMatch implements Sink<Object>, IntConsumer, LongConsumer,
         if (outcome == settling) outlet.accept(0);
     }
 
+    @Hidden
     @Override
     public void accept(int value) {
         see(((IntPredicate) predicate).test(value));
     }
 
+    @Hidden
     @Override
     public void accept(long value) {
         see(((LongPredicate) predicate).test(value));
     }
 
+    @Hidden
     @Override
     public void accept(double value) {
         see(((DoublePredicate) predicate).test(value));
     }
 
+    @Hidden
     @Override
     @SuppressWarnings("unchecked")
     public void accept(Object value) {

@@ -15,8 +15,6 @@ import jdk.internal.vm.annotation.Hidden;
  */
 public final class JwarpStreamPrefix implements IntConsumer {
     private static final int CHUNK = 64, SMALLEST_TIMED = 4096;
-    // On one core, for each element. A quicker operator cannot pay for the copies.
-    private static final long HEAVY_NANOS = 40, HEAVY_CALL_NANOS = 20_000_000;
     private static final short IS_TIMED = 1;
 
     private final Object array, totals;
@@ -58,21 +56,20 @@ public final class JwarpStreamPrefix implements IntConsumer {
         } catch (LinkageError unexpected) {
             return;
         }
-        if (shape.isHeavy || JwarpStreams.isForced()) run(array, from, to, operator);
-        else time(shape, JwarpStreamFields.copy(task), to - from);
+        if (shape.history == null) shape.history = new JwarpStreamPrefixHistory();
+        boolean inChunks = JwarpStreams.isForced() || shape.history.triesChunks();
+        long start = System.nanoTime();
+        if (inChunks) {
+            run(array, from, to, operator);
+        } else {
+            CountedCompleter<?> copy = JwarpStreamFields.copy(task);
+            copy.setForkJoinTaskTag(IS_TIMED);
+            copy.invoke();
+        }
+        long site = shape.history.record(inChunks, System.nanoTime() - start, to - from) ? 0 : shape.admit(to - from);
+        if (site != 0) JwarpStreams.decline(site, JwarpStreams.QUICK_PREFIX);
         JwarpStreamFields.setWord(task, "lo", -1);
         task.quietlyComplete();
-    }
-
-    @Hidden
-    private static void time(JwarpStreamShape shape, CountedCompleter<?> task, int count) {
-        task.setForkJoinTaskTag(IS_TIMED);
-        long start = System.nanoTime();
-        task.invoke();
-        long nanos = System.nanoTime() - start;
-        shape.isHeavy = nanos > HEAVY_CALL_NANOS && nanos * (AbstractTask.getLeafTarget() / 4 + 1) > HEAVY_NANOS * count;
-        long site = shape.isHeavy ? 0 : shape.admit(count);
-        if (site != 0) JwarpStreams.decline(site, JwarpStreams.QUICK_PREFIX);
     }
 
     @Hidden

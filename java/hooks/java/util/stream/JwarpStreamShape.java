@@ -17,16 +17,17 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final long DEPTH = JwarpStreamFields.offset(AbstractPipeline.class, "depth", int.class);
     private static final long PREVIOUS = JwarpStreamFields.offset(AbstractPipeline.class, "previousStage", Object.class);
-    static final JwarpStreamShape ROOT = new JwarpStreamShape(null, false);
+    static final JwarpStreamShape ROOT = new JwarpStreamShape(null, false, false);
 
     private final long[] functionOffsets;
-    private final boolean knowsItsSize;
+    private final boolean knowsItsSize, counts;
     private volatile long site;
     private int calls;
-    /** Of a prefix: its operator is slow enough to be worth offering to the device. */
-    boolean isHeavy;
+    /** Of a prefix. */
+    JwarpStreamPrefixHistory history;
 
-    private JwarpStreamShape(long[] functionOffsets, boolean knowsItsSize) {
+    private JwarpStreamShape(long[] functionOffsets, boolean knowsItsSize, boolean counts) {
+        this.counts = counts;
         this.functionOffsets = functionOffsets;
         this.knowsItsSize = knowsItsSize;
     }
@@ -43,7 +44,8 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
             if (field.getType().getPackageName().equals("java.util.function")) offsets[count++] = UNSAFE.objectFieldOffset(field);
         }
         boolean isEmpty = type.getName().startsWith("java.util.Spliterators$EmptySpliterator");
-        return new JwarpStreamShape(Arrays.copyOf(offsets, count), isEmpty || JwarpStreamSource.canSplit(type));
+        return new JwarpStreamShape(Arrays.copyOf(offsets, count), isEmpty || JwarpStreamSource.canSplit(type),
+                JwarpStreamEndReduce.counts(type));
     }
 
     private JwarpStreamShape with(Object part) {
@@ -59,8 +61,17 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
         return UNSAFE.getInt(pipeline, DEPTH) > 0;
     }
 
+    /** Whether an element may have several outputs, as after flatMap. */
+    static boolean expands(PipelineHelper<?> pipeline) {
+        int both = StreamOpFlag.NOT_SIZED | StreamOpFlag.NOT_DISTINCT;
+        for (Object stage = pipeline; UNSAFE.getInt(stage, DEPTH) > 0; stage = UNSAFE.getReference(stage, PREVIOUS)) {
+            if ((((AbstractPipeline<?, ?, ?>) stage).sourceOrOpFlags & both) == both) return true;
+        }
+        return false;
+    }
+
     /** Asks no other source for its size: that could run the user's code. */
-    static long admit(Object terminal, int flags, PipelineHelper<?> pipeline, Spliterator<?> source) {
+    static long admit(Object terminal, int flags, PipelineHelper<?> pipeline, Spliterator<?> source, boolean isChained) {
         JwarpStreamShape shape = ROOT.get(source.getClass());
         long count = shape.knowsItsSize ? source.estimateSize() : 1;
         if (count <= 0) return 0;
@@ -70,7 +81,10 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
             shape = shape.with(stage);
             stage = UNSAFE.getReference(stage, PREVIOUS);
         }
-        return shape.with(terminal).admit(count);
+        shape = shape.with(terminal);
+        // The JDK counts without running anything if it knows the size.
+        if (shape.counts && pipeline.exactOutputSizeIfKnown(source) >= 0) return 0;
+        return shape.admit(isChained ? Long.MAX_VALUE - 1 : count);
     }
 
     /** The site's address, or 0 if this call is to stay on the JVM unseen. */

@@ -3,6 +3,7 @@ package java.util.stream;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import jdk.internal.vm.annotation.Hidden;
 
 /** Puts each element's value at its place in an array. */
 final class JwarpStreamStore implements Sink<Object>, IntConsumer, LongConsumer, DoubleConsumer {
@@ -25,21 +26,25 @@ final class JwarpStreamStore implements Sink<Object>, IntConsumer, LongConsumer,
         return (int) (nextElement() - first);
     }
 
+    @Hidden
     @Override
     public void accept(int value) {
         ((int[]) array)[place()] = value;
     }
 
+    @Hidden
     @Override
     public void accept(long value) {
         ((long[]) array)[place()] = value;
     }
 
+    @Hidden
     @Override
     public void accept(double value) {
         ((double[]) array)[place()] = value;
     }
 
+    @Hidden
     @Override
     public void accept(Object value) {
         ((Object[]) array)[place()] = value;

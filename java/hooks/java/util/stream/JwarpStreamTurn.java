@@ -8,12 +8,13 @@ import jdk.internal.vm.annotation.Hidden;
  * front, so what they have not taken is one range that the device can have.
  */
 final class JwarpStreamTurn implements IntConsumer {
-    private static final long PIECE_NANOS = 200_000, FIRST_CHECK_NANOS = 2_000_000, MAX_CHECK_NANOS = 20_000_000;
+    // Shorter pieces would keep the JIT compiler busy with the code around them.
+    private static final long PIECE_NANOS = 2_000_000, FIRST_CHECK_NANOS = 2_000_000, MAX_CHECK_NANOS = 20_000_000;
 
     private final JwarpStreamCall call;
     private final int workers = Math.max(AbstractTask.getLeafTarget(), 1);
     private final boolean isInterruptible;
-    private final long smallestPiece;
+    private final long smallestPiece, lastPiece;
     private final long start = System.nanoTime();
     private long nextCheck = FIRST_CHECK_NANOS;
 
@@ -29,6 +30,7 @@ final class JwarpStreamTurn implements IntConsumer {
         this.ends = ends;
         this.isInterruptible = isInterruptible;
         smallestPiece = hasEvenPieces && ends.length == 2 ? (ends[1] - ends[0]) / workers + 1 : 1;
+        lastPiece = ends.length == 2 ? (ends[1] - ends[0]) / (4L * workers) : 0;
     }
 
     /** Returns how many elements have run. */
@@ -51,8 +53,7 @@ final class JwarpStreamTurn implements IntConsumer {
                 call.runPiece(piece[0], piece[1]);
                 long now = System.nanoTime(), count = piece[1] - piece[0] + 1, total = finish(count, false);
                 long pause = Math.min(MAX_CHECK_NANOS, FIRST_CHECK_NANOS + (now - start) / 8);
-                double wanted = Math.max(PIECE_NANOS, pause / 10);
-                size = Math.max(1, Math.min(4 * Math.min(count, Long.MAX_VALUE / 4), (long) (count * wanted / (now - before + 1))));
+                size = Math.max(1, Math.min(4 * Math.min(count, Long.MAX_VALUE / 4), (long) ((double) count * PIECE_NANOS / (now - before + 1))));
                 before = now;
                 if (isInterruptible && worker == 0 && now - start >= nextCheck) {
                     finish(0, call.shouldStop(total));
@@ -70,7 +71,7 @@ final class JwarpStreamTurn implements IntConsumer {
         if (stopped || range == ends.length || call.isSettledBefore(ends[range])) return false;
         long first = ends[range], left = ends[range + 1] - first;
         piece[0] = first;
-        piece[1] = first + Math.min(Math.max(Math.min(size - 1, left / (workers + 1)), smallestPiece - 1), left);
+        piece[1] = first + Math.min(Math.max(Math.min(size - 1, Math.max(left / (workers + 1), lastPiece)), smallestPiece - 1), left);
         if (piece[1] == ends[range + 1]) range += 2;
         else ends[range] = piece[1] + 1;
         return true;

@@ -12,6 +12,9 @@ final class JwarpStreams {
     // Why a site is declined. The agent has the words.
     static final int ODD_SOURCE = 0, ODD_TERMINAL = 1, QUICK_PREFIX = 2;
 
+    /** The thread whose next parallel stream the runtime must hear of. Only that thread can find itself here. */
+    static Thread chainOwner;
+
     private JwarpStreams() {}
 
     @Hidden
@@ -30,13 +33,25 @@ final class JwarpStreams {
     /** Null leaves the call to the JDK, as does a JDK whose classes are not as expected. */
     @Hidden
     private static JwarpStreamCall plan(Object terminal, int flags, PipelineHelper<?> pipeline, Spliterator<?> source, boolean flatten) {
+        boolean isChained = chainOwner == Thread.currentThread();
+        JwarpStreamCall call = null;
         try {
-            long site = JwarpStreamShape.admit(terminal, flags, pipeline, source);
-            return site == 0 ? null : JwarpStreamCall.plan(site, terminal, pipeline, source, flatten);
+            long site = JwarpStreamShape.admit(terminal, flags, pipeline, source, isChained);
+            if (site != 0) call = JwarpStreamCall.plan(site, terminal, pipeline, source, flatten);
         } catch (LinkageError unexpected) {
             return null;
+        } finally {
+            if (isChained) chainOwner = null;
+            if (isChained && call == null && !endChain()) throw lostResults();
         }
+        return call;
     }
+
+    static Error lostResults() {
+        return new OutOfMemoryError("jwarp had no memory left to bring results back");
+    }
+
+    private static native boolean endChain();
 
     static native boolean isForced();
 

@@ -3,6 +3,7 @@ package jdk.internal.misc;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * One call's objects, by region, and the loops over them for which JNI is too slow. The runtime's Tables say
@@ -20,6 +21,8 @@ final class JwarpMemoryTables {
     private final long views;
     /** By domain: the references of objects whose hash another had first. */
     private final IdentityHashMap<Object, Long>[] collided;
+    /** If this serves as a set. An array equals only itself. */
+    private final ConcurrentHashMap<Object, Object> arrays = new ConcurrentHashMap<>();
     private volatile Object surprise;
 
     @SuppressWarnings({"unchecked", "rawtypes"})
@@ -54,13 +57,18 @@ final class JwarpMemoryTables {
         return 0;
     }
 
+    /** What is in use may be mostly garbage, so a small part of the heap is always taken to be free. */
+    static long heapRoom() {
+        Runtime heap = Runtime.getRuntime();
+        return Math.max(heap.maxMemory() - heap.totalMemory() + heap.freeMemory(), heap.maxMemory() / 32);
+    }
+
     /** Fails before the program's own threads would run out of memory. */
     static long reserve(JwarpMemoryTables self, int region, int rows) {
         Object[] table = self.tables[region];
         if (rows <= table.length) return 0;
         int length = Math.max(rows + Math.min(rows / 16, 4096), table.length + table.length / 2);
-        Runtime heap = Runtime.getRuntime();
-        if (length > 1 << 17 && (long) length * Long.BYTES > (heap.maxMemory() - heap.totalMemory() + heap.freeMemory()) / 4) return FAILED;
+        if (length > 1 << 17 && (long) length * Long.BYTES > heapRoom() / 4) return FAILED;
         self.tables[region] = Arrays.copyOf(table, length);
         return 0;
     }
@@ -169,6 +177,18 @@ final class JwarpMemoryTables {
                     : Array.newInstance(component, startOf(starts, row + 1) - startOf(starts, row));
         }
         return 0;
+    }
+
+    static long claim(JwarpMemoryTables set, JwarpMemoryTables self, int region, int first, int count) {
+        if (count > 1 && heapRoom() < Runtime.getRuntime().maxMemory() / 8) return FAILED;
+        for (int row = first; row < first + count; row++) {
+            if (set.arrays.put(self.tables[region][row], set) != null) return SHARED;
+        }
+        return 0;
+    }
+
+    static long has(JwarpMemoryTables set, Object array) {
+        return set.arrays.containsKey(array) ? 1 : 0;
     }
 
     static long accumulate(JwarpMemoryTables self, int region, int rows, int kind, long deltas, long intBase, long longBase) {

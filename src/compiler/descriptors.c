@@ -1,5 +1,6 @@
-// Walks the descriptors of methods.
-#include "compiler/evaluate/evaluator.h"
+#include "compiler/descriptors.h"
+
+#include "base/macros.h"
 
 #include <string.h>
 
@@ -31,4 +32,13 @@ const char *erased_descriptor(JavaType type) {
 #undef X
     };
     return type == TYPE_REFERENCE ? OBJECT : LETTERS[type];
+}
+
+bool is_stream_class(const char *class_name) {
+    static const char *const STREAMS[] = {"IntStream", "LongStream", "DoubleStream", "Stream", "BaseStream"};
+    static const char PACKAGE[] = "java.util.stream.";
+    for (size_t index = 0; index < COUNT_OF(STREAMS) && !strncmp(class_name, PACKAGE, strlen(PACKAGE));
+         index++)
+        if (strcmp(class_name + strlen(PACKAGE), STREAMS[index]) == 0) return true;
+    return false;
 }

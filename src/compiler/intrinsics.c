@@ -1,6 +1,4 @@
-// The methods that become one operation or one device function: native ones, and those that a GPU does
-// better.
-#include "compiler/evaluate/evaluator.h"
+#include "compiler/intrinsics.h"
 
 #include <string.h>
 
@@ -76,15 +74,4 @@ const Intrinsic *find_intrinsic(MemberName method) {
             strcmp(entry->descriptor, method.descriptor) == 0)
             return entry;
     return NULL;
-}
-
-Value *call_intrinsic(Evaluator *evaluator, const Intrinsic *intrinsic, Value **arguments, int count) {
-    if (!evaluator->block) return NULL;
-    JavaType type = computing_type(type_of_descriptor(*result_of(intrinsic->descriptor)));
-    if (intrinsic->op != OP_CALL) return build_op(evaluator, intrinsic->op, type, arguments[0], arguments[1]);
-    // HotSpot does the same.
-    if (strcmp(intrinsic->name, "pow") == 0 && value_is_constant(arguments[1], double_to_bits(2)))
-        return build_op(evaluator, OP_MUL, type, arguments[0], arguments[0]);
-    return build_list(evaluator, (Value){.op = OP_CALL, .type = type, .intrinsic = intrinsic}, arguments,
-                      count);
 }

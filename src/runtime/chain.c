@@ -1,0 +1,185 @@
+#include "runtime/chain.h"
+
+#include "runtime/background.h"
+#include "runtime/engine.h"
+#include "runtime/foresight/foresight.h"
+#include "runtime/replay.h"
+#include "runtime/residents.h"
+#include "runtime/tunables.h"
+
+enum {
+    MAX_SITES = 32,
+    LONGEST_PAUSE = 12, // as a power of two, in calls
+    FRUITLESS_CALLS = 32,
+    MAX_REPLAY = 8192
+};
+
+static atomic_bool is_taken;
+static _Thread_local bool is_mine, is_between_calls;
+
+static struct {
+    StreamSite *sites[MAX_SITES], *last_site;
+    int site_count, calls;
+    double saving; // that residency has made, or would have
+    double credit; // the part of it since a site was last found unready
+    bool is_promising, watches_heap;
+    int64_t checkpoint;
+} chain;
+
+static double round_trip_nanos(void) {
+    return (double)residents_round_trip_bytes() / transfer_bytes_per_nano() +
+           (double)residents_rows() * RESIDENT_ROW_NANOS / engine.cores + 4 * CALL_NANOS;
+}
+
+static double gain_of(const Estimate *estimate) {
+    return MIN(estimate->sure_jvm, policy_device_nanos(estimate)) - estimate->kernel - RESIDENT_CALL_NANOS;
+}
+
+static bool can_reside(const Assessment *assessment) {
+    const Variant *variant = assessment->variant;
+    return !variant->program->refused && variant->program->can_reside && !variant->cannot_reside &&
+           !variant->unbuildable && !assessment->is_blocked;
+}
+
+bool chain_needs_every_site(void) {
+    return is_mine && chain.is_promising;
+}
+
+bool chain_wants_device(StreamSite *site, const Assessment *assessment, const Estimate *estimate) {
+    if (!can_reside(assessment)) return false;
+    // A small gain may be gone once the JIT compiler has done its work, so the JVM is timed again.
+    if (!is_mine && site->speed.unchecked_calls &&
+        estimate->sure_jvm < GAIN_NEEDED_WHEN_COLD * (estimate->kernel + RESIDENT_CALL_NANOS))
+        site->chain_pays = false;
+    if (!is_mine) return site->chain_pays && !is_taken;
+    if (engine.options.force) return true;
+    if (residents_are_on_device()) return estimate->kernel < estimate->jvm + round_trip_nanos();
+    return chain.credit >= CHAIN_CREDIT * round_trip_nanos() || (site->chain_pays && chain.calls <= 1);
+}
+
+bool chain_take(void) {
+    if (is_mine || atomic_exchange(&is_taken, true)) return is_mine;
+    chain = (__typeof__(chain)){.checkpoint = os_nanos()};
+    return is_mine = true;
+}
+
+static bool is_worth_starting(StreamSite *site, const Estimate *estimate) {
+    if (engine.options.force) return true;
+    if (background_is_busy() || gain_of(estimate) < estimate->kernel / 4 + RESIDENT_CALL_NANOS) return false;
+    os_lock(&site->site.mutex);
+    bool pauses = site->calls_without_chain > 0;
+    site->calls_without_chain -= pauses;
+    os_unlock(&site->site.mutex);
+    return !pauses;
+}
+
+static void add_site(StreamSite *site) {
+    for (int index = 0; index < chain.site_count; index++)
+        if (chain.sites[index] == site) return;
+    if (chain.site_count < MAX_SITES) chain.sites[chain.site_count++] = site;
+}
+
+bool chain_note(StreamSite *site, const Assessment *assessment, const Estimate *estimate, bool resides) {
+    is_between_calls = false;
+    bool is_known = assessment->variant;
+    if (is_known && !can_reside(assessment)) return false;
+    if (!is_mine && !(is_known && is_worth_starting(site, estimate) && chain_take())) return false;
+    if (is_known && !residents_note(assessment)) return false;
+    double gain = is_known ? gain_of(estimate) : 0, cost = round_trip_nanos();
+    add_site(site);
+    chain.calls++;
+    chain.saving += gain;
+    chain.credit += gain;
+    chain.is_promising |= resides || (chain.calls > 1 && chain.saving > cost);
+    if (chain.is_promising && !assessment->kernel && engine_state() == ENGINE_READY)
+        chain.credit = MIN(chain.credit, cost);
+    // Watching a loop slows it down, so that is not done for long while kernels are still being prepared.
+    bool waits = background_is_busy() && !residents_are_on_device();
+    return engine.options.force || chain.calls < FRUITLESS_CALLS || (chain.saving > 0 && !waits);
+}
+
+// The JVM's streams must not find this thread's chain while it replays them.
+static bool replay(void) {
+    residents_drop();
+    is_mine = false;
+    bool replayed = replay_run();
+    is_mine = true;
+    return replayed;
+}
+
+bool chain_recover(void) {
+    replay_end(NULL);
+    return !is_mine || replay();
+}
+
+static bool flush(void) {
+    if (!replay_length()) return true;
+    Site *site = &chain.last_site->site;
+    Traffic traffic = {0};
+    Error error = {"the device failed"};
+    int64_t start = os_nanos();
+    bool claimed = engine_claim(true), flushed = claimed && residents_flush(&traffic, &error);
+    if (claimed) engine_release();
+    os_lock(&site->mutex);
+    site_record_flush(site, traffic, os_lap(&start));
+    if (!flushed) site_explain_failure(site, &error);
+    os_unlock(&site->mutex);
+    chain.checkpoint = start;
+    if (flushed) replay_forget();
+    return flushed || replay();
+}
+
+bool chain_bring_home(void) {
+    return !is_mine || !residents_are_on_device() || chain_end();
+}
+
+// Later chains through these sites start on the device if this one paid, and are put off if it did not.
+static void record_history(void) {
+    bool paid = chain.calls > 1 && chain.saving >= CHAIN_PAYS * round_trip_nanos() && !engine.options.force;
+    for (int index = 0; index < chain.site_count; index++) {
+        StreamSite *site = chain.sites[index];
+        os_lock(&site->site.mutex);
+        // The last steps of a loop may be too few to pay, and still say little about its next run.
+        site->fruitless_chains = paid ? 0 : MIN(site->fruitless_chains + 1, LONGEST_PAUSE);
+        site->chain_pays = paid || (site->chain_pays && site->fruitless_chains < 2);
+        site->calls_without_chain = site->fruitless_chains < 2 ? 0 : 1 << site->fruitless_chains;
+        os_unlock(&site->site.mutex);
+    }
+}
+
+bool chain_end(void) {
+    if (!is_mine) return true;
+    is_between_calls = false;
+    record_history();
+    bool is_whole = flush();
+    residents_drop();
+    foresight_forget();
+    if (chain.watches_heap) engine.host->stack->watch_heap(false);
+    is_mine = false;
+    is_taken = false;
+    return is_whole;
+}
+
+// A checkpoint bounds what a failure could make the JVM do again.
+static bool needs_checkpoint(void) {
+    return replay_length() >= MAX_REPLAY ||
+           (double)(os_nanos() - chain.checkpoint) > MAX(CHECKPOINT_NANOS, 50 * round_trip_nanos());
+}
+
+ChainOutcome chain_settle(StreamSite *site, JavaObject call, JavaObject result, bool looks_ahead) {
+    if (!is_mine) return CHAIN_ENDED;
+    chain.last_site = site;
+    replay_end(call);
+    if (!looks_ahead || !engine.host->stack->may_look_ahead() ||
+        !foresee_next_stream(result, (Guard){residents_guard, residents_guard_field}))
+        return chain_end() ? CHAIN_ENDED : CHAIN_BROKEN;
+    if (needs_checkpoint() && !flush()) return chain_end(), CHAIN_BROKEN;
+    if (replay_length() && !chain.watches_heap) chain.watches_heap = engine.host->stack->watch_heap(true);
+    if (replay_length() && !chain.watches_heap) return chain_end() ? CHAIN_ENDED : CHAIN_BROKEN;
+    is_between_calls = true;
+    return CHAIN_GOES_ON;
+}
+
+void chain_interrupt(void) {
+    if (is_between_calls) chain_end();
+}

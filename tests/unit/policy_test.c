@@ -1,0 +1,79 @@
+// The cost model, on an emulator whose link has been slowed down.
+#include "runtime/policy.h"
+
+#include "runtime/engine.h"
+#include "runtime/transfer.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static const JvmSpeed KNOWN = {.nanos_per_unit = 1, .samples = 2, .trusted = true};
+
+static bool refuse_thread(const char *name) {
+    (void)name;
+    return false;
+}
+
+static int start_slow_device(void **state) {
+    (void)state;
+    static const Host HOST = {.adopt_thread = refuse_thread};
+    Options options = {0};
+    Error error;
+    return !(options_parse(&options, "device=emulator,slow-link=100,memory=64m", &error) &&
+             engine_configure(&options, &HOST, &error) && engine_start());
+}
+
+static Verdict judge(double jvm_millis, double kernel_millis, size_t megabytes) {
+    return policy_judge(&(Estimate){.jvm = jvm_millis * 1e6,
+                                    .kernel = kernel_millis * 1e6,
+                                    .bytes = megabytes << 20,
+                                    .memory.device = megabytes << 20},
+                        &KNOWN);
+}
+
+static void the_link_is_measured(void **state) {
+    (void)state;
+    assert_true(transfer_bytes_per_nano() <= 0.1);
+    assert_int_equal(judge(400, 1, 50), VERDICT_COPIES_COST_MORE);
+    assert_int_equal(judge(400, 1, 0), VERDICT_PAYS);
+}
+
+static void a_slow_kernel_or_too_little_memory_keeps_the_call(void **state) {
+    (void)state;
+    assert_int_equal(judge(400, 350, 0), VERDICT_KERNEL_COSTS_MORE);
+    assert_int_equal(judge(1e9, 1, 65), VERDICT_TOO_LARGE);
+}
+
+static void doubles_go_by_their_own_lanes(void **state) {
+    (void)state;
+    engine.device->info.float_lanes = 64;
+    double with_floats = policy_kernel_cycles((Work){.serial = 100}, 1e9, 1, 1e9);
+    double with_doubles = policy_kernel_cycles((Work){.serial = 100, .uses_doubles = true}, 1e9, 1, 1e9);
+    assert_float_equal(with_doubles / with_floats, 64, 1e-3);
+}
+
+static void a_quicker_jvm_is_believed_at_once_and_a_slower_one_by_halves(void **state) {
+    (void)state;
+    JvmSpeed speed = {0};
+    policy_record(&speed, 1000, 8000, false);
+    assert_false(speed.trusted);
+    policy_record(&speed, 10, 20, false);
+    assert_float_equal(speed.nanos_per_unit, 2, 1e-6);
+    policy_record(&speed, 1e8, 6e8, false);
+    assert_float_equal(speed.nanos_per_unit, 4, 1e-6);
+    policy_record(&speed, 1000, 1e6, false);
+    assert_true(speed.nanos_per_unit < 5);
+    assert_true(speed.trusted);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_link_is_measured),
+        cmocka_unit_test(a_slow_kernel_or_too_little_memory_keeps_the_call),
+        cmocka_unit_test(doubles_go_by_their_own_lanes),
+        cmocka_unit_test(a_quicker_jvm_is_believed_at_once_and_a_slower_one_by_halves),
+    };
+    return cmocka_run_group_tests(tests, start_slow_device, NULL);
+}
