@@ -12,6 +12,7 @@ enum {
     MAX_RESIDENTS = 96,
     MAX_LISTINGS = 16,
     SAVED_SLICE_BYTES = 1 << 20,
+    SHARED_ROWS = -1,
     CLAIMED_SLICE = 2048,
     PACK_THREADS = 256
 };
@@ -34,7 +35,7 @@ typedef struct {
 
     ArrayPart whole;
     Column column;
-    int32_t expected_rows, rows; // the second is 0 until they have been claimed
+    int32_t expected_rows, rows; // the second is 0 until they have been claimed, or SHARED_ROWS
     bool is_written, is_dirty;
     DeviceAddress data, marks; // the packed marks follow the marks
 } Resident;
@@ -108,9 +109,9 @@ bool residents_are_on_device(void) {
 bool residents_guard(JavaObject array, bool writes) {
     bool has_rows = false;
     EACH_RESIDENT (resident) {
-        if (resident->root && !resident->depth && engine.host->world->is_same(resident->root, array))
-            return writes || resident->is_written;
-        has_rows |= resident->depth && resident->rows && (writes || resident->is_written);
+        if (!resident->root || !(writes || resident->is_written)) continue;
+        if (!resident->depth && engine.host->world->is_same(resident->root, array)) return true;
+        has_rows |= resident->depth && resident->rows;
     }
     return has_rows && engine.host->tables->may_have(members, array);
 }
@@ -140,10 +141,11 @@ static bool open_members(void) {
 
 // No array may be in two residents, or a change to one copy would miss the other.
 static bool claim_root(Resident *resident) {
-    if (resident->rows) return true;
-    resident->rows = 1;
-    return open_members() && engine.host->tables->hold(members, 1, resident->root) &&
-           claim_slice(0, 1, &(Claim){members, 1});
+    if (resident->rows) return resident->rows == 1;
+    bool is_own = open_members() && engine.host->tables->hold(members, 1, resident->root) &&
+                  claim_slice(0, 1, &(Claim){members, 1});
+    resident->rows = is_own ? 1 : SHARED_ROWS;
+    return is_own;
 }
 
 static bool claim(Resident *resident, const Listing *listing, const Region *region) {
@@ -154,18 +156,27 @@ static bool claim(Resident *resident, const Listing *listing, const Region *regi
         return resident->rows == rows && resident->whole.count == entries &&
                resident->whole.type == region->type->element;
     if (!open_members()) return false;
-    resident->rows = rows;
     resident->whole =
         census_part(&listing->census, &(Slot){.owner = (Region *)region, .type = region->type->element},
                     &resident->column);
     resident->whole.count = entries;
-    return copiers_share((size_t)rows, CLAIMED_SLICE, claim_slice,
-                         &(Claim){listing->census.objects, region->id});
+    bool are_own = copiers_share((size_t)rows, CLAIMED_SLICE, claim_slice,
+                                 &(Claim){listing->census.objects, region->id});
+    resident->rows = are_own ? rows : SHARED_ROWS;
+    return are_own;
+}
+
+// The census has followed it, or has found that it is in no table.
+static bool is_root(const HeapShape *shape, const Region *region) {
+    EACH (other, shape->regions)
+        if ((*other)->kind == REGION_TABLE && (*other)->type == region->type && !region_is_array(region))
+            return true;
+    return region->type->element == TYPE_REFERENCE;
 }
 
 static bool has_same_roots(const Listing *listing, const Binding *binding) {
     EACH (region, binding->shape->regions)
-        if ((*region)->type->element == TYPE_REFERENCE &&
+        if (is_root(binding->shape, *region) &&
             !engine.host->world->is_same(listing->binding.objects[(*region)->id],
                                          binding->objects[(*region)->id]))
             return false;

@@ -11,11 +11,11 @@ final class SemanticsTests implements Suite {
         for (Class<?> type : Build.classesIn("semantics")) {
             for (Method method : casesOf(type)) {
                 String name = type.getName() + "." + method.getName();
-                plan.onEveryJdk(name, trial -> {
+                plan.onOldestAndNewestJdk(name, trial -> {
                     expectPlainOutcome(trial, method, Trial.FORCED);
                     if (isMarked(method)) Expect.fullyOffloaded(trial.report());
                 });
-                plan.once(name + ".takingTurns", trial -> expectPlainOutcome(trial, method,
+                plan.onMiddleJdk(name + ".takingTurns", trial -> expectPlainOutcome(trial, method,
                         "device=" + Settings.DEVICE + ",force,interleave", "device=" + Settings.DEVICE));
             }
         }

@@ -5,16 +5,19 @@ final class WorkloadTests implements Suite {
     private static final double SCALE = 0.001;
     /** The second run meets a site that is already compiled. */
     private static final int REPEATS = 2;
+    /** It is native code before JDK 21. */
+    private static final List<String> NEED_STRICT_MATH = List.of("RetirementPlan");
 
     @Override
     public void define(Plan plan) throws Exception {
         for (String name : WorkloadResult.names()) {
-            plan.onEveryJdk(name, trial -> {
+            plan.onOldestAndNewestJdk(name, trial -> {
                 List<Object> run = WorkloadResult.arguments(name, SCALE, REPEATS);
                 WorkloadResult plain = WorkloadResult.parse(trial.plain(run).run().succeeded().out());
                 Command.Result forced = trial.withAgent(Trial.FORCED, run).run().succeeded();
                 Expect.that(WorkloadResult.parse(forced.out()).agreesWith(plain), plain.value(), forced);
                 Expect.equal("", forced.err(), forced);
+                if (trial.jdk().feature() < 21 && NEED_STRICT_MATH.contains(name)) return;
                 Expect.fullyOffloaded(trial.report().within(name));
             });
         }

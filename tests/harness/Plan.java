@@ -28,6 +28,17 @@ final class Plan {
         }
     }
 
+    /** For the many tests that would take too long on every JDK. */
+    void onOldestAndNewestJdk(String name, Body body) {
+        for (Jdk jdk : jdks) {
+            if (jdk == jdks.get(0) || jdk == jdks.get(jdks.size() - 1)) add(name + "@jdk" + jdk.feature(), jdk, body, false);
+        }
+    }
+
+    void onMiddleJdk(String name, Body body) {
+        add(name, jdks.get(jdks.size() / 2), body, false);
+    }
+
     /** For a test in which the JDK makes no difference. */
     void once(String name, Body body) {
         add(name, jdks.get(0), body, false);

@@ -199,4 +199,70 @@ public final class HostLoops {
         }
         return cells;
     }
+
+    @Check.Offloads public static Object aRowHasANameOfItsOwn() {
+        int[][] grid = new int[64][64];
+        int[] top = grid[0];
+        int seen = Cases.range(64).map(i -> top[i]).sum();
+        for (int step = 0; step < 5; step++) {
+            Cases.range(64).forEach(i -> grid[i][2] += 1);
+            seen += top[2];
+        }
+        return seen;
+    }
+
+    @Check.Offloads public static Object twoMatricesShareTheirRows() {
+        int[][] grid = new int[64][64], shallow = grid.clone();
+        int[] other = new int[64];
+        Cases.range(64).forEach(i -> other[i] = i);
+        int before = Cases.range(64).map(i -> grid[i][0] + shallow[i][1]).sum();
+        Cases.range(64).forEach(i -> grid[i][2] = i + 1);
+        return before + Cases.range(64).map(i -> shallow[i][2]).sum();
+    }
+
+    static final class Lookup {
+        static final double[] VALUES = new double[N];
+
+        static {
+            for (int step = 0; step < 3; step++) grow(VALUES, step);
+        }
+
+        static double at(int index) {
+            return VALUES[index];
+        }
+    }
+
+    @Check.Offloads public static Object stepsRunInAStaticInitialiser() {
+        double[] values = new double[N];
+        double seen = Lookup.at(5);
+        Cases.range(N).forEach(i -> values[i] = seen + i);
+        return values;
+    }
+
+    static final class Built {
+        final int offset;
+        final int[] values = new int[100];
+        boolean threw;
+
+        Built() {
+            for (int step = 0; step < 3; step++) Cases.range(values.length).forEach(this::fill);
+            offset = 1000;
+            try {
+                Cases.range(values.length).forEach(i -> {
+                    if (values[i] == 50) throw new IllegalStateException();
+                });
+            } catch (IllegalStateException expected) {
+                threw = true;
+            }
+        }
+
+        void fill(int i) {
+            values[i] = i + offset;
+        }
+    }
+
+    public static Object aConstructorSetsAFinalFieldBetweenSteps() {
+        Built built = new Built();
+        return new Object[] {built.threw, built.values};
+    }
 }

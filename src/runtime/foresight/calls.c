@@ -69,6 +69,10 @@ static const Link *link_of(const Instruction *instruction) {
     return method->links[instruction->start] = arena_copy(&machine.classes, &link, sizeof link);
 }
 
+const char *name_of_call(const Instruction *instruction) {
+    return link_of(instruction)->name.name;
+}
+
 // A null function or array would make the JDK throw.
 static void pop_stream_arguments(const char *descriptor) {
     for (int index = parameter_count(descriptor) - 1; index >= 0; index--) {

@@ -150,10 +150,12 @@ static Instruction current_instruction(void) {
 }
 
 // Goes on after the call that the innermost frame is waiting in.
-static void return_to_caller(Word result, JavaType type) {
+static void return_to_caller(Word result, JavaType type, const JavaMethod *from) {
     if (!machine.frame_count) add_real_frame(machine.next_real++);
     Instruction call = current_instruction();
     if (call.opcode < BC_INVOKEVIRTUAL || call.opcode > BC_INVOKEINTERFACE) stop();
+    // The JVM may have run it on the way to that call, to load or initialise a class.
+    if (from && strcmp(name_of_call(&call), from->name) != 0) stop();
     innermost()->at += call.size;
     push_word(result, type);
 }
@@ -207,7 +209,7 @@ static bool step(void) {
     if (opcode >= BC_IRETURN && opcode <= BC_RETURN) {
         Word result = pop_word(TYPES[opcode - BC_IRETURN]);
         machine.frame_count--;
-        return_to_caller(result, TYPES[opcode - BC_IRETURN]);
+        return_to_caller(result, TYPES[opcode - BC_IRETURN], machine.frames[machine.frame_count].method);
         return false;
     }
     if (opcode >= BC_INVOKEVIRTUAL && opcode <= BC_INVOKEDYNAMIC) {
@@ -264,7 +266,7 @@ static void look_ahead(JavaObject result) {
     if (!machine.linker) machine.linker = engine.host->world->open_linker(&machine.classes);
     machine.linker->adopt(machine.linker);
     resume();
-    return_to_caller(live_word(engine.host->world->retain(result)), TYPE_REFERENCE);
+    return_to_caller(live_word(engine.host->world->retain(result)), TYPE_REFERENCE, NULL);
     for (int steps = 0; !step(); steps++)
         if (steps == MAX_INSTRUCTIONS) stop();
 }

@@ -101,6 +101,7 @@ typedef enum {
 } CallOutcome;
 
 CallOutcome run_call(const Instruction *instruction);
+const char *name_of_call(const Instruction *instruction);
 
 static inline Activation *innermost(void) {
     return &machine.frames[machine.frame_count - 1];

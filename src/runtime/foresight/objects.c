@@ -44,7 +44,10 @@ static void access_field(int opcode, int index) {
         stop();
     Word value = writes ? pop_word(field->type) : (Word){0},
          holder = is_static ? live_word(NULL) : pop_object();
-    if (writes && holder.kind == WORD_LIVE && machine.guard.forbids_writing(field)) stop();
+    // A replay takes final fields to be as they were.
+    if (writes && holder.kind == WORD_LIVE &&
+        (field->access & ACCESS_FINAL || machine.guard.forbids_writing(field)))
+        stop();
     if (writes)
         write_shadow(holder, field, 0, value);
     else
