@@ -226,10 +226,15 @@ Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimat
     double nanos_per_cycle = variant->kernel_nanos_per_cycle;
     if (nanos_per_cycle == 0)
         nanos_per_cycle = DEVICE_THREAD_SLOWDOWN * jvm * busy_cores / (cycles * elements);
+    double kernel = nanos_per_cycle * assessment->kernel_cycles;
+    // A launch cannot be stopped, and lasts as long as one thread, which may do little but wait for its
+    // memory.
+    if (variant->kernel_nanos_per_cycle == 0 && assessment->work.is_guess && layout->has_scratch)
+        kernel = MAX(kernel, WAITING_THREAD_SLOWDOWN * jvm * busy_cores / elements / assessment->lanes);
     int launches = MAX(variant->launches, 1);
     *estimate = (Estimate){.jvm = jvm,
                            .sure_jvm = MAX(jvm - WAKING_NANOS, MIN(jvm, modelled)),
-                           .kernel = launches * nanos_per_cycle * assessment->kernel_cycles,
+                           .kernel = launches * kernel,
                            .host = host_nanos(assessment, elements, jvm, modelled),
                            .bytes = (size_t)launches * layout->bytes +
                                     (size_t)(variant->harvest_share * (double)layout->harvest_bytes),

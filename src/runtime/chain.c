@@ -27,8 +27,8 @@ static struct {
 } chain;
 
 static double round_trip_nanos(void) {
-    return (double)residents_round_trip_bytes() / transfer_bytes_per_nano() +
-           (double)residents_rows() * RESIDENT_ROW_NANOS / engine.cores + 4 * CALL_NANOS;
+    return (double)residents_round_trip_bytes() / transfer_bytes_per_nano() + residents_listing_nanos() +
+           4 * CALL_NANOS;
 }
 
 static double gain_of(const Estimate *estimate) {

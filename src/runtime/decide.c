@@ -83,6 +83,14 @@ static Choice choose(Decision *decision, StreamSite *site, Portion rest, bool *u
         return CHOICE_JVM_FIRST;
     }
 
+    // The classes that the first elements had not reached are usually ready after a whole call.
+    if (!variant->kernel && !site->class_retries && site->site.calls > 1 &&
+        program_awaits_classes(variant->program) && !engine.options.force &&
+        retry_for_classes(site, variant)) {
+        *unprepared = true;
+        return CHOICE_JVM_FOR_NOW;
+    }
+
     Verdict verdict = assessment_judge(assessment, site, &decision->estimate);
     decision->resides = rest.may_reside && chain_wants_device(site, assessment, &decision->estimate);
     site->wants_residency |= decision->resides || (chain_needs_every_site() && variant->program->can_reside);

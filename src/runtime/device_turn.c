@@ -213,6 +213,10 @@ Turn use_device(StreamCall *call, Decision *decision) {
     bool is_spoilt = resides && result.status != LAUNCH_COMMITTED;
     os_lock(&site->mutex);
     site_record_device_run(site, result.traffic, result.phases);
+    // Its successor may reside after all.
+    if (is_spoilt && result.status == LAUNCH_EXITED &&
+        exits_main_reason(variant->program, result.exits)->kind == REASON_NOT_READY)
+        retry_for_classes(call->site, variant);
     Turn turn = is_spoilt ? TURN_NONE : conclude(call, decision, &result);
     os_unlock(&site->mutex);
     engine_release();

@@ -4,6 +4,7 @@
 #include "runtime/copiers.h"
 #include "runtime/engine.h"
 #include "runtime/parts.h"
+#include "runtime/tunables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ enum {
     MAX_LISTINGS = 16,
     SAVED_SLICE_BYTES = 1 << 20,
     SHARED_ROWS = -1,
+    MEASURED_ROWS = 1 << 15,
     CLAIMED_SLICE = 2048,
     PACK_THREADS = 256
 };
@@ -45,6 +47,7 @@ static Listing listings[MAX_LISTINGS];
 static int resident_count, listing_count;
 static JavaObject members; // the set of all claimed arrays
 static const Kernel *packer;
+static double listing_nanos, nanos_per_row; // in this chain, and in the last that had many rows
 
 #define EACH_RESIDENT(resident) \
     for (Resident *resident = residents; resident < residents + resident_count; resident++)
@@ -94,10 +97,14 @@ size_t residents_round_trip_bytes(void) {
     return bytes;
 }
 
-size_t residents_rows(void) {
-    size_t rows = 0;
-    EACH_RESIDENT (resident) rows += (size_t)resident->expected_rows;
+static double row_count(void) {
+    double rows = 0;
+    EACH_RESIDENT (resident) rows += resident->expected_rows;
     return rows;
+}
+
+double residents_listing_nanos(void) {
+    return row_count() * (nanos_per_row > 0 ? nanos_per_row : RESIDENT_ROW_NANOS / engine.cores);
 }
 
 bool residents_are_on_device(void) {
@@ -217,7 +224,11 @@ static const Listing *add_listing(const Variant *variant, const Binding *binding
 
 bool residents_list(const Variant *variant, Binding *binding) {
     const Listing *listing = find_listing(variant, binding);
-    if (!listing && !(listing = add_listing(variant, binding))) return false;
+    if (!listing) {
+        int64_t start = os_nanos();
+        if (!(listing = add_listing(variant, binding))) return false;
+        listing_nanos += os_lap(&start);
+    }
     EACH (region, binding->shape->regions)
         if ((*region)->kind == REGION_TABLE)
             binding->values.extents[(*region)->id] = listing->binding.values.extents[(*region)->id];
@@ -323,6 +334,8 @@ bool residents_flush(Traffic *traffic, Error *error) {
 }
 
 void residents_drop(void) {
+    if (listing_nanos > 0 && row_count() > MEASURED_ROWS) nanos_per_row = listing_nanos / row_count();
+    listing_nanos = 0;
     EACH_RESIDENT (resident) {
         blocks_give(resident->data);
         blocks_give(resident->marks);

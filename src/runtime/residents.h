@@ -8,7 +8,7 @@
 bool residents_note(const Assessment *assessment);
 // What it takes to move all of them there, and the written ones back.
 size_t residents_round_trip_bytes(void);
-size_t residents_rows(void);
+double residents_listing_nanos(void);
 bool residents_are_on_device(void);
 // Whether the heap's copy is stale, or a write to it would make the device's so.
 bool residents_guard(JavaObject array, bool writes);
