@@ -21,6 +21,8 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
 
     private final long[] functionOffsets;
     private final boolean knowsItsSize, counts;
+    /** Most shapes have only one, and a ClassValue is slow. */
+    private JwarpStreamShapeEdge firstEdge;
     private volatile long site;
     private int calls;
     /** Of a prefix. */
@@ -48,8 +50,16 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
                 JwarpStreamEndReduce.counts(type));
     }
 
+    private JwarpStreamShape follow(Class<?> type) {
+        JwarpStreamShapeEdge edge = firstEdge;
+        if (edge != null && edge.refersTo(type)) return edge.target;
+        JwarpStreamShape target = get(type);
+        if (edge == null) firstEdge = new JwarpStreamShapeEdge(type, target);
+        return target;
+    }
+
     private JwarpStreamShape with(Object part) {
-        JwarpStreamShape next = get(part.getClass());
+        JwarpStreamShape next = follow(part.getClass());
         for (long offset : next.functionOffsets) {
             Object function = UNSAFE.getReference(part, offset);
             if (function != null) next = next.with(function);
@@ -72,10 +82,10 @@ final class JwarpStreamShape extends ClassValue<JwarpStreamShape> {
 
     /** Asks no other source for its size: that could run the user's code. */
     static long admit(Object terminal, int flags, PipelineHelper<?> pipeline, Spliterator<?> source, boolean isChained) {
-        JwarpStreamShape shape = ROOT.get(source.getClass());
+        JwarpStreamShape shape = ROOT.follow(source.getClass());
         long count = shape.knowsItsSize ? source.estimateSize() : 1;
         if (count <= 0) return 0;
-        if (flags == 0) shape = shape.get(void.class);
+        if (flags == 0) shape = shape.follow(void.class);
         Object stage = pipeline;
         for (int left = Math.min(UNSAFE.getInt(stage, DEPTH), MAX_STAGES); left > 0; left--) {
             shape = shape.with(stage);
