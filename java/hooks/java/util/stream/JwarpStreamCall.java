@@ -139,11 +139,14 @@ final class JwarpStreamCall {
         end.noteOutputAt(element);
     }
 
-    /** For any thread. */
+    /** For any thread. Returns the elements' own time: waits for a monitor would make pieces shrink, and so wait more. */
     @Hidden
-    void runPiece(long first, long last) {
+    long runPiece(long first, long last) {
         Sink<Object> sink = isCapturing ? end.deviceSink() : end.newSink(first);
-        pipeline.wrapAndCopyInto(sink, source.slice(first, last));
+        Spliterator<Object> slice = source.slice(first, last);
+        long start = System.nanoTime();
+        pipeline.wrapAndCopyInto(sink, slice);
+        long nanos = System.nanoTime() - start;
         if (!isCapturing) {
             end.addPiece(first, sink);
         } else if (JwarpStreamEnd.outletOf(sink).isPresent) {
@@ -151,6 +154,7 @@ final class JwarpStreamCall {
                 given.put(first, JwarpStreamEnd.outletOf(sink));
             }
         }
+        return nanos;
     }
 
     boolean isSettledBefore(long element) {

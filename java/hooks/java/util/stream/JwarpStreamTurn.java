@@ -18,11 +18,15 @@ final class JwarpStreamTurn implements IntConsumer {
     private final long start = System.nanoTime();
     private long nextCheck = FIRST_CHECK_NANOS;
 
-    // The first and last element that is left of each range. This and the rest are under the monitor.
+    // A piece costs much while this code is interpreted, so a worker starts with the size that the others have found.
+    private volatile long latestSize = 1;
+    private volatile boolean stopped;
+
+    // The first and last element that is left of each range. This and the rest change under the monitor.
     private final long[] ends;
     private int range;
-    private long untaken, done;
-    private boolean stopped;
+    private long untaken;
+    private volatile long done;
 
     /** Even pieces are as few as the JDK's own would be. */
     JwarpStreamTurn(JwarpStreamCall call, long[] ends, boolean isInterruptible, boolean hasEvenPieces) {
@@ -31,42 +35,48 @@ final class JwarpStreamTurn implements IntConsumer {
         this.isInterruptible = isInterruptible;
         for (int at = 0; at < ends.length; at += 2) untaken += ends[at + 1] - ends[at] + 1;
         smallestPiece = hasEvenPieces ? (untaken - 1) / workers + 1 : 1;
-        lastPiece = untaken / (4L * workers) + 1;
+        lastPiece = untaken / (2L * workers) + 1;
     }
 
     /** Returns how many elements have run. */
     @Hidden
     long run() {
         if (untaken > 0) JwarpStreamTask.run((int) Math.min(workers, untaken), this);
-        return finish(0, false);
+        return done;
     }
 
     /** Only worker 0 asks the runtime, since the others may outlive the call after an exception. */
     @Hidden
     @Override
     public void accept(int worker) {
-        long[] piece = new long[2];
+        long[] piece = {0, -1};
         boolean failed = true;
         try {
-            for (long size = 1, before = System.nanoTime(); take(size, piece); ) {
-                call.runPiece(piece[0], piece[1]);
-                long now = System.nanoTime(), count = piece[1] - piece[0] + 1, total = finish(count, false);
-                long pause = Math.min(MAX_CHECK_NANOS, FIRST_CHECK_NANOS + (now - start) / 8);
-                size = Math.max(1, Math.min(4 * Math.min(count, Long.MAX_VALUE / 4), (long) ((double) count * PIECE_NANOS / (now - before + 1))));
-                before = now;
-                if (isInterruptible && worker == 0 && now - start >= nextCheck) {
-                    finish(0, call.shouldStop(total));
-                    nextCheck = now - start + pause;
-                }
+            for (long size = latestSize; exchange(size, piece); ) {
+                long nanos = call.runPiece(piece[0], piece[1]), count = piece[1] - piece[0] + 1;
+                size = Math.max(1, Math.min(4 * Math.min(count, Long.MAX_VALUE / 4), (long) ((double) count * PIECE_NANOS / (nanos + 1))));
+                latestSize = size;
+                if (isInterruptible && worker == 0) askWhetherToStop(count);
             }
             failed = false;
         } finally {
-            finish(0, failed);
+            if (failed) stopped = true;
         }
     }
 
-    /** Pieces shrink towards the end, so that the threads finish together. An interruptible turn's ranges advance together. */
-    private synchronized boolean take(long size, long[] piece) {
+    private void askWhetherToStop(long justDone) {
+        long elapsed = System.nanoTime() - start;
+        if (elapsed < nextCheck) return;
+        if (call.shouldStop(done + justDone)) stopped = true;
+        nextCheck = elapsed + Math.min(MAX_CHECK_NANOS, FIRST_CHECK_NANOS + elapsed / 8);
+    }
+
+    /**
+     * Takes back a piece that has run, and gives the next. Pieces shrink towards the end, so that the threads finish
+     * together. An interruptible turn's ranges advance together.
+     */
+    private synchronized boolean exchange(long size, long[] piece) {
+        done += piece[1] - piece[0] + 1;
         if (stopped || untaken == 0) return false;
         while (ends[range] > ends[range + 1]) range = (range + 2) % ends.length;
         long first = ends[range], left = ends[range + 1] - first + 1;
@@ -80,10 +90,5 @@ final class JwarpStreamTurn implements IntConsumer {
         if (count == left) ends[range + 1] = 0;
         if (isInterruptible) range = (range + 2) % ends.length;
         return true;
-    }
-
-    private synchronized long finish(long count, boolean stop) {
-        stopped |= stop;
-        return done += count;
     }
 }
