@@ -1,64 +1,10 @@
-// The runtime's way to arrays, threads and stacks. Arrays are copied by region and never pinned: a critical
-// region would hold up the collector.
+// The runtime's way to the JVM's threads, stacks and properties.
 #include "agent/jvm.h"
 
 #include <stdio.h>
 
-#define PRIMITIVES(X)   \
-    X(BOOLEAN, Boolean) \
-    X(BYTE, Byte) X(CHAR, Char) X(SHORT, Short) X(INT, Int) X(LONG, Long) X(FLOAT, Float) X(DOUBLE, Double)
-
-static bool read_part(ArrayPart part, void *to) {
-    if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, to);
-    if (part.column) return move_column(part, to, NULL, false);
-    JNIEnv *jni = current_jni();
-    switch (part.type) {
-#define X(TYPE, Type)                                                                                      \
-    case TYPE_##TYPE:                                                                                      \
-        (*jni)->Get##Type##ArrayRegion(jni, (jarray)part.array, (jsize)part.first, (jsize)part.count, to); \
-        break;
-        PRIMITIVES(X)
-#undef X
-    default: break;
-    }
-    return !clear_exception(jni);
-}
-
-static bool write_part(ArrayPart part, const void *from) {
-    if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, from);
-    if (part.column) return move_column(part, from, NULL, true);
-    JNIEnv *jni = current_jni();
-    switch (part.type) {
-#define X(TYPE, Type)                                                                                        \
-    case TYPE_##TYPE:                                                                                        \
-        (*jni)->Set##Type##ArrayRegion(jni, (jarray)part.array, (jsize)part.first, (jsize)part.count, from); \
-        break;
-        PRIMITIVES(X)
-#undef X
-    default: break;
-    }
-    return !clear_exception(jni);
-}
-
 static bool write_marked(ArrayPart part, const void *from, const uint64_t *marks) {
     return move_column(part, from, marks, true);
-}
-
-static JavaObject new_array(JavaType element, int32_t length) {
-    JNIEnv *jni = current_jni();
-    jobject array = NULL;
-    switch (element) {
-#define X(TYPE, Type) \
-    case TYPE_##TYPE: array = (*jni)->New##Type##Array(jni, length); break;
-        PRIMITIVES(X)
-#undef X
-    default: {
-        jclass object = (*jni)->FindClass(jni, "java/lang/Object");
-        if (object) array = (*jni)->NewObjectArray(jni, length, object, NULL);
-        (*jni)->DeleteLocalRef(jni, object);
-    }
-    }
-    return clear_exception(jni) ? NULL : globalise(jni, array);
 }
 
 static bool hold_scope(JavaObject scope, bool held) {
@@ -184,9 +130,10 @@ const Host JVM_HOST = {.world = &JVM_WORLD,
                        .read_property = read_property,
                        .adopt_thread = adopt_thread,
                        .leave_thread = leave_thread,
-                       .read = read_part,
-                       .write = write_part,
+                       .pins_arrays = arrays_may_be_pinned,
+                       .read = array_read,
+                       .write = array_write,
                        .write_marked = write_marked,
-                       .new_array = new_array,
+                       .new_array = array_new,
                        .hold_scope = hold_scope,
                        .find_caller = find_caller};

@@ -50,6 +50,12 @@ int stack_trace(JavaObject thread, StackFrame *frames, int most);
 // threads.c
 extern const Threads JVM_THREADS;
 
+// arrays.c
+bool arrays_may_be_pinned(void);
+bool array_read(ArrayPart part, void *to);
+bool array_write(ArrayPart part, const void *from);
+JavaObject array_new(JavaType element, int32_t length);
+
 // tables.c
 extern const Tables JVM_TABLES;
 // As Unsafe counts it; negative if it cannot be had.

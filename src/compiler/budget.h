@@ -9,7 +9,8 @@ enum {
     MAX_CUTS = 6,                   // calls that become exits because they are too large
     MAX_CALL_DEPTH = 64,
     MAX_UNROLLED_RECURSION = 6,
-    MAX_KERNEL_ARGUMENTS = 480, // of 8 bytes each: CUDA passes 4 KiB
+    MAX_KERNEL_ARGUMENTS = 480,  // of 8 bytes each: CUDA passes 4 KiB
+    MAX_FILLING_ARGUMENTS = 440, // if a jw_filling comes before them
 
     MAX_LOCAL_BYTES = 4096,       // of scratch objects in the kernel's own variables
     MAX_SCRATCH_BYTES = 16 << 20, // of the others, with the stack of recursive calls

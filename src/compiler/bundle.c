@@ -57,7 +57,7 @@ static bool is_one_round_counter(const Tuning *tuning, const Value *value) {
 }
 
 static bool has_copies(const Finder *finder, const Value *value) {
-    if (range_is_point(finder->tuning->fixed[value->id])) return false;
+    if (value_is_fixed(finder->tuning, value)) return false;
     if (value->op == OP_STORE || (value->op == OP_LOAD && value->slot->written)) return true;
     if (finder->tuning->bundle.lanes > 1 && is_one_round_counter(finder->tuning, value)) return true;
     EACH (use, value->operands)

@@ -27,10 +27,14 @@ static bool always_runs(const Ranges *ranges, const Block *block) {
             ends_early(ranges->graph, loop))
             return false;
     }
-    EACH (end, ranges->graph->blocks)
-        if ((*end)->end == END_RETURN && ranges->reachable[(*end)->id] && !dominates(block, *end))
+    const Function *element = ranges->graph->functions.at[0];
+    EACH (each, ranges->graph->blocks) {
+        const Block *end = *each;
+        if (end->function == element && end->end == END_RETURN && ranges->reachable[end->id] &&
+            !dominates(block, end))
             return false;
-    return true;
+    }
+    return block->function == element && ranges->reachable[block->id];
 }
 
 static bool add_digit(const Ranges *ranges, Digits *digits, Term term, const Block *block) {

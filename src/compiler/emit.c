@@ -7,6 +7,7 @@
 static void emit_includes(const Graph *graph, const Tuning *tuning, Buffer *source) {
     if (tuning->has_own_scratch) buffer_printf(source, "#define JW_INTERLEAVED 1\n");
     buffer_printf(source, "#include \"objects.cuh\"\n#include \"terminals.cuh\"\n");
+    if (tuning->hasty) buffer_printf(source, "#include \"haste.cuh\"\n");
     EACH_VALUE (value, graph) {
         const char *header = (*value)->intrinsic ? (*value)->intrinsic->header : NULL;
         if (header && !strstr(buffer_text(source), header))
@@ -55,7 +56,61 @@ static void emit_actual_argument(Buffer *source, Argument argument) {
     buffer_printf(source, ")");
 }
 
-static void emit_parameters(Buffer *source, const Program *program) {
+// A function of the kernel. After its own parameters it takes all the program's arguments, which a member of
+// Work passes on.
+typedef struct {
+    enum {
+        BODY_PLAIN,
+        BODY_HASTY,
+        BODY_FILLING,
+        BODY_BUNDLE
+    } kind;
+    const Function *function;
+    const char *name, *parameters;
+    const char *member, *member_parameters, *passed;
+} Body;
+
+typedef LIST(Body) Bodies;
+
+static Bodies list_bodies(Arena *arena, const Program *program, const Tuning *tuning) {
+    const char *output = c_type(program->output), *element = c_type(program->element);
+    Body run = {BODY_PLAIN,
+                program->graph.functions.at[0],
+                "run_element",
+                arena_printf(arena, "const jw_launch &launch, %s element, int lane, jw_output<%s> &output",
+                             element, output),
+                tuning->hasty ? "run_carefully" : "run",
+                "jlong element, int lane, jw_output<Output> &output",
+                arena_printf(arena, "in.launch, %s(element), lane, output", element)};
+    Bodies bodies = {0};
+    PUSH(arena, bodies, run);
+    EACH (function, program->graph.functions)
+        if ((*function)->id && !(*function)->is_recursive)
+            PUSH(arena, bodies,
+                 (Body){BODY_PLAIN, *function, "run_operator",
+                        arena_printf(arena, "%s f1_parameter0, %s f1_parameter1, %s &f1_result", output,
+                                     output, output),
+                        "combine", "Output a, Output b, Output &result", "a, b, result"});
+    if (tuning->hasty)
+        PUSH(arena, bodies,
+             (Body){BODY_HASTY, run.function, "run_in_haste",
+                    arena_printf(arena, "%s, bool &doubt", run.parameters), "run_hastily",
+                    arena_printf(arena, "%s, bool &doubt", run.member_parameters),
+                    arena_printf(arena, "%s, doubt", run.passed)});
+    if (tuning->tables.count)
+        PUSH(arena, bodies,
+             (Body){BODY_FILLING, run.function, "fill_rounds",
+                    "const jw_launch &launch, const jw_filling &filling", "fill", "const jw_filling &filling",
+                    "in.launch, filling"});
+    if (bundle_copies(tuning->bundle) > 1)
+        PUSH(arena, bodies,
+             (Body){BODY_BUNDLE, run.function, "run_bundle", "const jw_launch &launch, const Copies &copies",
+                    "run", "const Copies &copies", "in.launch, copies"});
+    return bodies;
+}
+
+static void emit_signature(Buffer *source, const Program *program, const Body *body) {
+    buffer_printf(source, "\nJW_INLINE int %s(%s", body->name, body->parameters);
     EACH (argument, program->arguments) {
         buffer_printf(source, ",\n        ");
         emit_declaration(source, *argument, true);
@@ -63,7 +118,9 @@ static void emit_parameters(Buffer *source, const Program *program) {
     buffer_printf(source, ")");
 }
 
-static void emit_actual_arguments(Buffer *source, const Program *program) {
+static void emit_member(Buffer *source, const Program *program, const Body *body) {
+    buffer_printf(source, "    JW_INLINE int %s(const Work &in, %s) {\n        return %s(%s", body->member,
+                  body->member_parameters, body->name, body->passed);
     EACH (argument, program->arguments) {
         buffer_printf(source, ",\n            ");
         emit_actual_argument(source, *argument);
@@ -71,52 +128,7 @@ static void emit_actual_arguments(Buffer *source, const Program *program) {
     buffer_printf(source, ");\n    }\n");
 }
 
-static void emit_bundle_signature(Buffer *source, const Program *program) {
-    buffer_printf(source, "\nJW_INLINE int run_bundle(const jw_launch &launch, const Copies &copies");
-    emit_parameters(source, program);
-}
-
-static void emit_signature(Buffer *source, const Program *program, const Function *function) {
-    const char *output = c_type(program->output);
-    buffer_printf(source, "\nJW_INLINE int ");
-    if (function->id)
-        buffer_printf(source, "run_operator(%s f1_parameter0, %s f1_parameter1, %s &f1_result", output,
-                      output, output);
-    else
-        buffer_printf(source,
-                      "run_element(const jw_launch &launch, %s element, int lane, jw_output<%s> &output",
-                      c_type(program->element), output);
-    emit_parameters(source, program);
-}
-
-static void emit_forwarder(Buffer *source, const Program *program, const Function *function) {
-    if (function->id)
-        buffer_printf(source,
-                      "    JW_INLINE int combine(const Work &in, Output a, Output b, Output &result) {\n"
-                      "        return run_operator(a, b, result");
-    else
-        buffer_printf(
-            source,
-            "    JW_INLINE int run(const Work &in, jlong element, int lane, jw_output<Output> &output) {\n"
-            "        return run_element(in.launch, %s(element), lane, output",
-            c_type(program->element));
-    emit_actual_arguments(source, program);
-}
-
-// Left to itself, the device's compiler saves registers for the sake of more threads, and so loads little
-// ahead.
-static void emit_global(Buffer *source, const char *name, bool spends_registers, const char *driver) {
-    buffer_printf(source, "\nextern \"C\" __global__ void %s%s(const Work in) {\n    %s(in);\n}\n",
-                  spends_registers ? "__launch_bounds__(JW_BLOCK, 1) " : "", name, driver);
-}
-
-static void emit_entry_point(Arena *arena, Buffer *source, const Program *program, const Tuning *tuning) {
-    bool has_bundle = bundle_copies(tuning->bundle) > 1;
-    static const char *const WAYS[] = {
-        [TERMINAL_EACH] = "jw_each",      [TERMINAL_COLLECT] = "jw_collect",
-        [TERMINAL_FIND] = "jw_find",      [TERMINAL_COUNT] = "jw_counting",
-        [TERMINAL_SUM] = "jw_summing",    [TERMINAL_STATISTICS] = "jw_summarising",
-        [TERMINAL_REDUCE] = "jw_reducing"};
+static void emit_work(Buffer *source, const Program *program, const Tuning *tuning, Bodies bodies) {
     buffer_printf(source, "\nstruct Work {\n    jw_launch launch;\n");
     EACH (argument, program->arguments) {
         buffer_printf(source, "    alignas(8) ");
@@ -124,50 +136,75 @@ static void emit_entry_point(Arena *arena, Buffer *source, const Program *progra
         buffer_printf(source, ";\n");
     }
     buffer_printf(source, "\n    typedef %s Output;\n", c_type(program->output));
-    EACH (function, program->graph.functions)
-        if (!(*function)->is_recursive) emit_forwarder(source, program, *function);
-    if (has_bundle) {
-        buffer_printf(source, "    JW_INLINE int run(const Work &in, const Copies &copies) {\n"
-                              "        return run_bundle(in.launch, copies");
-        emit_actual_arguments(source, program);
-    }
-    const char *way = WAYS[program->terminal];
+    EACH (body, bodies) emit_member(source, program, body);
+    if (tuning->hasty)
+        buffer_printf(source,
+                      "    JW_INLINE int run(const Work &in, %s) {\n"
+                      "        return jw_run_in_haste(in, element, lane, output);\n    }\n",
+                      bodies.at[0].member_parameters);
     buffer_printf(source, "};\n");
-    if (has_bundle) emit_global(source, "jw_run_bundles", true, "jw_each_bundle<Copies>");
-    if (!terminal_folds(program->terminal)) {
-        emit_global(source, "jw_run", tuning->has_few_threads, way);
-        return;
-    }
-    emit_global(source, "jw_run", tuning->has_few_threads,
-                arena_printf(arena, "jw_fold<%s, %d>", way, tuning->batch));
-    emit_global(source, "jw_merge", false, arena_printf(arena, "jw_merge_totals<%s>", way));
 }
 
-// The entry point comes first, so that no `#line` applies to it.
+// Left to itself, the device's compiler saves registers for the sake of more threads, and so loads little
+// ahead.
+static void emit_global(Buffer *source, const char *name, int few_blocks, const char *driver) {
+    buffer_printf(source, "\nextern \"C\" __global__ void ");
+    if (few_blocks) buffer_printf(source, "__launch_bounds__(JW_BLOCK, %d) ", few_blocks);
+    buffer_printf(source, "%s(const Work in) {\n    %s(in);\n}\n", name, driver);
+}
+
+static void emit_entry_points(Arena *arena, Buffer *source, const Program *program, const Tuning *tuning) {
+    static const char *const WAYS[] = {
+        [TERMINAL_EACH] = "jw_each",      [TERMINAL_COLLECT] = "jw_collect",
+        [TERMINAL_FIND] = "jw_find",      [TERMINAL_COUNT] = "jw_counting",
+        [TERMINAL_SUM] = "jw_summing",    [TERMINAL_STATISTICS] = "jw_summarising",
+        [TERMINAL_REDUCE] = "jw_reducing"};
+    const char *way = WAYS[program->terminal];
+    if (tuning->tables.count)
+        buffer_printf(source, "\nstruct Filling {\n    jw_filling filling;\n    Work work;\n};\n\n"
+                              "extern \"C\" __global__ void jw_fill_rounds(const Filling in) {\n"
+                              "    Work::fill(in.work, in.filling);\n}\n");
+    if (bundle_copies(tuning->bundle) > 1) emit_global(source, "jw_run_bundles", 1, "jw_each_bundle<Copies>");
+    if (!terminal_folds(program->terminal)) {
+        emit_global(source, "jw_run", tuning->few_blocks, way);
+        return;
+    }
+    emit_global(source, "jw_run", tuning->few_blocks,
+                arena_printf(arena, "jw_fold<%s, %d, %s>", way, tuning->batch,
+                             tuning->folds_runs ? "true" : "false"));
+    emit_global(source, "jw_merge", 0, arena_printf(arena, "jw_merge_totals<%s>", way));
+}
+
+static void emit_definition(Arena *arena, Buffer *source, const Program *program, const Tuning *tuning,
+                            const Body *body) {
+    Emitter emitter = {program, body->function, tuning, source, .is_hasty = body->kind == BODY_HASTY};
+    Bundle bundle;
+    if (body->kind == BODY_BUNDLE && !find_bundle(arena, &program->graph, tuning, &bundle)) return;
+    emit_signature(source, program, body);
+    if (body->kind == BODY_BUNDLE)
+        emit_bundle_body(source, program, tuning, &bundle);
+    else if (body->kind == BODY_FILLING)
+        emit_filling_body(arena, emitter);
+    else
+        emit_body(emitter);
+}
+
+// The entry points come first, so that no `#line` applies to them.
 void emit_kernel(Arena *arena, const Program *program, const Tuning *tuning, Buffer *source) {
     emit_includes(&program->graph, tuning, source);
     if (program->terminal == TERMINAL_COLLECT) buffer_printf(source, "#include \"compact.cuh\"\n");
-    buffer_printf(source, "\n// Each returns 0, or the number of the exit that gives its work to the JVM.");
-    EACH (function, program->graph.functions) {
-        if ((*function)->is_recursive) continue;
-        emit_signature(source, program, *function);
-        buffer_printf(source, ";\n");
-    }
     BundleShape shape = tuning->bundle;
-    if (bundle_copies(shape) > 1) {
-        buffer_printf(source, "\ntypedef jw_copies<%d, %d, %d> Copies;", shape.elements, shape.lanes,
+    if (bundle_copies(shape) > 1)
+        buffer_printf(source, "\ntypedef jw_copies<%d, %d, %d> Copies;\n", shape.elements, shape.lanes,
                       shape.spacing);
-        emit_bundle_signature(source, program);
+    emit_row_types(source, program, tuning);
+    buffer_printf(source, "\n// Each returns 0, or the number of the exit that gives its work to the JVM.");
+    Bodies bodies = list_bodies(arena, program, tuning);
+    EACH (body, bodies) {
+        emit_signature(source, program, body);
         buffer_printf(source, ";\n");
     }
-    emit_entry_point(arena, source, program, tuning);
-    EACH (function, program->graph.functions) {
-        if ((*function)->is_recursive) continue;
-        emit_signature(source, program, *function);
-        emit_body(source, program, *function, tuning);
-    }
-    Bundle bundle;
-    if (bundle_copies(shape) == 1 || !find_bundle(arena, &program->graph, tuning, &bundle)) return;
-    emit_bundle_signature(source, program);
-    emit_bundle_body(source, program, tuning, &bundle);
+    emit_work(source, program, tuning, bodies);
+    emit_entry_points(arena, source, program, tuning);
+    EACH (body, bodies) emit_definition(arena, source, program, tuning, body);
 }

@@ -18,6 +18,7 @@ void emit_name(Buffer *source, const Value *value);
 void emit_constant(Buffer *source, JavaType type, int64_t bits);
 // The statement, if any, that gives the value its effect.
 void emit_statement(Buffer *source, const Value *value, bool trusted);
+void emit_hasty_statement(Buffer *source, const Value *value);
 
 // emit_fresh.c: what lies in a thread's own memory.
 void emit_fresh_variables(Buffer *source, const Program *program, const Tuning *tuning);
@@ -34,10 +35,13 @@ typedef struct {
     const Bundle *bundle;     // or NULL
     const Fork *fork;         // while one copy's blocks are written
     int fork_id;
+    bool is_hasty;
 } Emitter;
 
 // emit_function.c: the body of the element's function, with the recursive ones, or of the operator's.
-void emit_body(Buffer *source, const Program *program, const Function *root, const Tuning *tuning);
+void emit_body(Emitter emitter);
+// Returns whether the value is one that this kernel takes for a constant.
+bool emit_if_fixed(const Emitter *emitter, const Value *value);
 void begin_body(Emitter *emitter);
 void emit_variables(const Emitter *emitter);
 // Those inside the loop, or all if it is NULL, with each unrolled loop as a statement.
@@ -48,6 +52,11 @@ void emit_block_end(Emitter *emitter, const Block *block);
 void emit_placed_value(Emitter *emitter, const Value *value);
 void emit_goto(const Emitter *emitter, const Block *from, const Block *to);
 void emit_phi_move(Emitter *emitter, const Value *phi, int edge);
+
+// emit_rounds.c: the loops' tables.
+void emit_row_types(Buffer *source, const Program *program, const Tuning *tuning);
+void emit_filling_body(Arena *arena, Emitter emitter);
+void emit_table_entry(const Emitter *emitter, const Value *value);
 
 // emit_bundle.c: leaves its macros defined, so it must come last.
 void emit_bundle_body(Buffer *source, const Program *program, const Tuning *tuning, const Bundle *bundle);

@@ -9,8 +9,7 @@ static bool belongs(const Emitter *emitter, const Block *block) {
            (emitter->root ? block->function == emitter->root : block->function->is_recursive);
 }
 
-// Returns whether the value is one that this kernel takes for a constant.
-static bool emit_if_fixed(const Emitter *emitter, const Value *value) {
+bool emit_if_fixed(const Emitter *emitter, const Value *value) {
     Range fixed = emitter->tuning->fixed[value->id];
     if (!range_is_point(fixed)) return false;
     emit_name(emitter->source, value);
@@ -44,6 +43,10 @@ static void start_line(Emitter *emitter, const Position *position) {
 // A lane starts its own number of steps in, and steps over the other lanes' iterations.
 static void emit_phi_operand(Emitter *emitter, const Value *phi, int edge) {
     const Loop *loop = phi->block->loop;
+    if (emitter->tuning->tables.of[operand(phi, edge)->id].is_late) {
+        emit_table_entry(emitter, operand(phi, edge));
+        return;
+    }
     if (!loop || loop->counter != phi || !emitter->tuning->spread[loop->id]) {
         emit_name(emitter->source, operand(phi, edge));
         return;
@@ -108,13 +111,24 @@ static void emit_phi_moves(Emitter *emitter, const Block *from, const Block *to)
     emit_some_phi_moves(emitter, to, edge, false);
 }
 
-// Only a loop that is a statement can be told to unroll. A bundle has few threads, so each must load ahead.
+static bool is_hasty_and_innermost(const Emitter *emitter, const Loop *loop) {
+    bool has_haste = false;
+    EACH_VALUE (value, &emitter->program->graph) {
+        if (!loop_contains(loop, (*value)->block)) continue;
+        if ((*value)->block->loop != loop) return false;
+        has_haste |= emitter->tuning->hasty[(*value)->id];
+    }
+    return has_haste;
+}
+
+// Only a loop that is a statement can be told to unroll. A bundle has few threads, as has a kernel in haste,
+// so each must load ahead.
 static bool is_statement(const Emitter *emitter, const Loop *loop) {
     const Tuning *tuning = emitter->tuning;
     if (tuning->unrolled[loop->id]) return true;
-    if (!emitter->bundle || tuning->spread[loop->id] || !loop->counter ||
-        !emitter->bundle->shared[loop->header->id])
-        return false;
+    if (tuning->spread[loop->id] || !loop->counter) return false;
+    if (emitter->is_hasty) return is_hasty_and_innermost(emitter, loop);
+    if (!emitter->bundle || !emitter->bundle->shared[loop->header->id]) return false;
     EACH (block, emitter->program->graph.blocks)
         if (loop_contains(loop, *block) &&
             (emitter->bundle->forks[(*block)->id] ||
@@ -141,11 +155,39 @@ static const Block *only_successor(const Emitter *emitter, const Block *block) {
     return !next[0] && block->end == END_JUMP ? block->successors[0] : next[0];
 }
 
+static void emit_doubt_test(const Emitter *emitter) {
+    if (emitter->is_hasty) buffer_printf(emitter->source, "if (doubt) return 0; ");
+}
+
+// A wrong value could keep a loop going. One that counts has its ends when it is entered.
+static bool decides_rounds(const Emitter *emitter, const Block *from, const Block *to) {
+    const Loop *loop = to->loop;
+    if (!loop || loop->header != to || emitter->tuning->unrolled[loop->id]) return false;
+    return loop_contains(loop, from) != (loop->counter != NULL);
+}
+
+// The blocks on the way are written out once more.
+static bool emit_if_shortcut(Emitter *emitter, const Block *from) {
+    Shortcut path = find_shortcut(from);
+    if (!path.end || emitter->bundle) return false;
+    for (int at = 1; at < path.count; at++) {
+        emit_phi_moves(emitter, path.blocks[at - 1], path.blocks[at]);
+        EACH (value, path.blocks[at]->values) emit_placed_value(emitter, *value);
+    }
+    emit_goto(emitter, path.blocks[path.count - 1], path.end);
+    return true;
+}
+
 void emit_block_end(Emitter *emitter, const Block *block) {
     Buffer *source = emitter->source;
     start_line(emitter, block->position);
     const Block *next = only_successor(emitter, block);
+    if (emit_if_shortcut(emitter, block)) {
+        end_line(emitter);
+        return;
+    }
     if (next) {
+        if (decides_rounds(emitter, block, next)) emit_doubt_test(emitter);
         if (!one_round_shortcut(emitter->tuning, block)) emit_phi_moves(emitter, block, next);
         emit_goto(emitter, block, next);
     } else if (block->end == END_BRANCH) {
@@ -165,11 +207,26 @@ void emit_block_end(Emitter *emitter, const Block *block) {
     end_line(emitter);
 }
 
+static void emit_table_load(const Emitter *emitter, const Value *value) {
+    buffer_printf(emitter->source, "v%d = ", value->id);
+    emit_table_entry(emitter, value);
+    buffer_printf(emitter->source, "; ");
+}
+
 void emit_placed_value(Emitter *emitter, const Value *value) {
-    if (value->op == OP_PHI || (emitter->bundle && value->exit)) return;
+    const Tuning *tuning = emitter->tuning;
+    Tabulation tabulation = tuning->tables.of[value->id];
+    if (value->op == OP_PHI || !tuning->used[value->id] || (emitter->bundle && value->exit) ||
+        tabulation.is_late)
+        return;
     start_line(emitter, value->position);
-    if (!emit_if_fixed(emitter, value))
-        emit_statement(emitter->source, value, emitter->tuning->trusted[value->id]);
+    if (has_lasting_effect(value)) emit_doubt_test(emitter);
+    if (tabulation.is_stored)
+        emit_table_load(emitter, value);
+    else if (emitter->is_hasty && tuning->hasty[value->id])
+        emit_hasty_statement(emitter->source, value);
+    else if (!emit_if_fixed(emitter, value))
+        emit_statement(emitter->source, value, tuning->trusted[value->id]);
 }
 
 void emit_block(Emitter *emitter, const Block *block) {
@@ -213,7 +270,9 @@ void emit_nested_blocks(Emitter *emitter, const Loop *loop, void (*emit)(Emitter
         if (!inner) emit(emitter, block);
         if (!inner || inner->header != block) continue;
         buffer_printf(emitter->source, "enter%d: ; %s for (;;) {\n", block->id,
-                      emitter->tuning->unrolled[inner->id] ? "JW_UNROLL" : "JW_UNROLL_PARTLY");
+                      emitter->tuning->unrolled[inner->id] ? "JW_UNROLL"
+                      : emitter->is_hasty                  ? "JW_UNROLL_HASTILY"
+                                                           : "JW_UNROLL_PARTLY");
         emit_nested_blocks(emitter, inner, emit);
         buffer_printf(emitter->source, "again%d: ; }\n", block->id);
     }
@@ -239,11 +298,11 @@ void begin_body(Emitter *emitter) {
     buffer_printf(emitter->source, "{\n");
 }
 
-void emit_body(Buffer *source, const Program *program, const Function *root, const Tuning *tuning) {
-    Emitter emitter = {program, root, tuning, .source = source};
+void emit_body(Emitter emitter) {
+    Buffer *source = emitter.source;
     begin_body(&emitter);
-    if (!root->id) emit_fresh_variables(source, program, tuning);
-    if (!root->id && program->shape.stack) emit_recursion(emitter);
+    if (!emitter.root->id) emit_fresh_variables(source, emitter.program, emitter.tuning);
+    if (!emitter.root->id && emitter.program->shape.stack) emit_recursion(emitter);
     emit_variables(&emitter);
     emit_nested_blocks(&emitter, NULL, emit_block);
     buffer_printf(source, "}}\n");

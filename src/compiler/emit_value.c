@@ -154,6 +154,32 @@ static void emit_row(Buffer *source, const Value *row, bool trusted) {
     buffer_printf(source, ")");
 }
 
+static bool has_constant(const Value *value, Op op, int64_t least, int64_t most) {
+    return value->op == op && operand(value, 1)->op == OP_CONSTANT && operand(value, 1)->bits >= least &&
+           operand(value, 1)->bits <= most;
+}
+
+// Returns whether it converts a half of a long or a byte of an int, which have quicker ways.
+static bool emit_if_narrow(Buffer *source, const Value *conversion) {
+    const Value *from = operand(conversion, 0);
+    if (conversion->type == TYPE_DOUBLE && from->type == TYPE_LONG &&
+        (has_constant(from, OP_AND, 0, UINT32_MAX) || has_constant(from, OP_USHR, 32, 63))) {
+        emit_call(source, "jw_word_to_double", conversion);
+        return true;
+    }
+    if (conversion->type != TYPE_FLOAT || from->type != TYPE_INT ||
+        !has_constant(from, OP_AND, UINT8_MAX, UINT8_MAX))
+        return false;
+    // A recursive call in between saves only the operand.
+    const Value *word = conversion->block->function->is_recursive ? from : operand(from, 0);
+    bool is_shifted = (has_constant(word, OP_SHR, 8, 24) || has_constant(word, OP_USHR, 8, 24)) &&
+                      operand(word, 1)->bits % 8 == 0;
+    buffer_printf(source, "jw_byte_to_float(");
+    emit_name(source, is_shifted ? operand(word, 0) : word);
+    buffer_printf(source, ", %d)", is_shifted ? (int)operand(word, 1)->bits / 8 : 0);
+    return true;
+}
+
 static void emit_expression(Buffer *source, const Value *value, bool trusted) {
     const Function *function = value->block->function;
     if (value->op == OP_LOAD && trusted && slot_is_listed(value->slot)) {
@@ -184,7 +210,7 @@ static void emit_expression(Buffer *source, const Value *value, bool trusted) {
         emit_operation(source, value, trusted);
     } else if (value_is_integer(value) && !value_is_integer(operand(value, 0))) {
         emit_call(source, value->type == TYPE_INT ? "jw_to_int" : "jw_to_long", value);
-    } else {
+    } else if (!emit_if_narrow(source, value)) {
         emit_call(source, c_type(value->type), value);
     }
 }
@@ -253,4 +279,16 @@ void emit_statement(Buffer *source, const Value *value, bool trusted) {
         emit_expression(source, value, trusted);
         buffer_printf(source, "; ");
     }
+}
+
+void emit_hasty_statement(Buffer *source, const Value *value) {
+    const char *function = value->op == OP_CALL                     ? "sqrt"
+                           : has_good_reciprocal(operand(value, 1)) ? "divide_by_constant"
+                                                                    : "divide";
+    buffer_printf(source, "v%d = jw_hasty_%s(", value->id, function);
+    EACH (use, value->operands) {
+        emit_name(source, *use);
+        buffer_printf(source, ", ");
+    }
+    buffer_printf(source, "doubt); ");
 }

@@ -1,6 +1,7 @@
 // What one kernel of a program relies on beyond the program's guards, and how its loops are laid out.
 #pragma once
 
+#include "compiler/prelude/launch_layout.h"
 #include "compiler/ranges.h"
 
 // A thread of a bundle runs several elements, or several lanes of each, in step. Each value that differs
@@ -12,17 +13,43 @@ typedef struct {
 
 #define NO_BUNDLE ((BundleShape){1, 1, 1})
 
+// A loop's table has a row for each value of its counter, with what all elements would work out alike in that
+// round.
+typedef struct {
+    const Loop *loop;
+    int row_bytes;
+} RoundTable;
+
+typedef struct {
+    bool is_moved;  // out of the element, into the filling of a table
+    bool is_stored; // in its rows, since the element uses it
+    bool is_late;   // not loaded in its place: at most on the way into a phi, as when a loop keeps its best
+                    // object
+    unsigned char table;
+} Tabulation;
+
+typedef struct {
+    Tabulation *of; // by value id
+    RoundTable at[JW_MAX_ROUND_TABLES];
+    const Slot *sources[JW_MAX_ROUND_SOURCES]; // the columns that they are filled from
+    int count, source_count;
+} RoundTables;
+
 typedef struct {
     bool *trusted;  // by value id: a check that is left out, arithmetic that does not wrap, or a load that is
                     // computed
     Range *fixed;   // by value id: a point if it is taken for a constant, or else empty
+    bool *used;     // by value id, given all that
     bool *spread;   // by loop id
     bool *unrolled; // likewise
     bool has_one_round;   // for each lane, in each spread loop
     bool has_own_scratch; // each thread's lies in one piece, since threads will not keep in step
-    bool has_few_threads; // so each may take all the registers that it can use
+    int few_blocks; // for each processor, if all fit at once and so may share all its registers; or else 0
+    bool *hasty;    // by value id, or NULL: see prelude/haste.cuh
+    RoundTables tables;
     BundleShape bundle;
-    int batch; // elements that a thread of a fold loads at once
+    int batch;       // elements that a thread of a fold works on at once
+    bool folds_runs; // a thread takes neighbouring elements even if their order does not matter
 } Tuning;
 
 static inline int bundle_copies(BundleShape shape) {
@@ -33,11 +60,54 @@ static inline bool loop_has_one_round(const Tuning *tuning, const Loop *loop) {
     return loop && tuning->has_one_round && tuning->spread[loop->id];
 }
 
+static inline bool value_is_fixed(const Tuning *tuning, const Value *value) {
+    return range_is_point(tuning->fixed[value->id]);
+}
+
+static inline bool is_stored_in(const RoundTables *tables, const Value *value, int table) {
+    return tables->of[value->id].is_stored && tables->of[value->id].table == table;
+}
+
 // specialise.c: by value id, the values that are worth taking for constants, as points.
 void choose_fixed_values(const Ranges *ranges, Range *fixed);
 
+// uses.c. This needs the tuning's assumptions.
+void find_used_values(const Graph *graph, Tuning *tuning);
+// False too for a load that the kernel computes instead.
+bool is_really_loaded(const Tuning *tuning, const Value *value);
+
 // unroll.c
 void choose_unrolled_loops(const Ranges *ranges, const bool *spread, bool *unrolled);
+
+// round_tables.c. This needs the tuning's assumptions and loops.
+void choose_round_tables(Arena *arena, const Ranges *ranges, Tuning *tuning, size_t most_bytes,
+                         bool is_eager);
+// The values of the counter that a table has rows for in this call.
+Range round_table_rows(const Ranges *ranges, RoundTable table);
+double round_tables_bytes(const Ranges *ranges, const RoundTables *tables);
+// Marks, by value id, all that goes into a table's rows.
+bool *round_table_inputs(Arena *arena, const Graph *graph, const Tuning *tuning, int table);
+// The column's place among the sources, or -1.
+int round_source_of(const RoundTables *tables, const Slot *slot);
+
+// haste.c: returns whether there are any. This needs the tables.
+bool choose_hasty_values(Arena *arena, const Graph *graph, const Tuning *tuning, bool *hasty);
+// Whether running the element again would not undo it.
+bool has_lasting_effect(const Value *value);
+
+// shortcuts.c: the blocks after a jump, if they only merge what it brings and then branch on a constant of
+// it.
+enum {
+    LONGEST_SHORTCUT = 4
+};
+
+typedef struct {
+    const Block *blocks[LONGEST_SHORTCUT + 1]; // from the one that jumps
+    int count;
+    const Block *end; // the side that the last one takes; NULL if there is no shortcut
+} Shortcut;
+
+Shortcut find_shortcut(const Block *from);
 
 // spread.c: where the block leads if that is not what the graph says, or NULL. A loop of one round is never
 // tested or repeated.

@@ -150,6 +150,14 @@ static bool wait_for(Device *device, DeviceQueue *queue, Error *error) {
     return CALL(device, "finish the work on the GPU", error, cuStreamSynchronize((CUstream)queue));
 }
 
+static bool is_busy(Device *device, DeviceQueue *queue) {
+    Cuda *cuda = cuda_of(device);
+    if (!cuda_enter(cuda, &(Error){0})) return false;
+    CUresult result = cuda->driver.cuStreamQuery((CUstream)queue);
+    leave(cuda);
+    return result == CUDA_ERROR_NOT_READY;
+}
+
 static bool build(Device *device, const KernelSource *source, DeviceModule **module, Error *error) {
     Cuda *cuda = cuda_of(device);
     if (!cuda->nvrtc) return fail(error, "%s", cuda->why_no_nvrtc.text);
@@ -206,6 +214,7 @@ static const DeviceOps cuda_ops = {
     .sort = cuda_sort,
     .call_library = call_library,
     .wait = wait_for,
+    .is_busy = is_busy,
     .wait_for_all = cuda_wait_for_all,
     .free_memory = free_memory,
     .events = &CUDA_EVENT_OPS,

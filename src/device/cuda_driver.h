@@ -88,6 +88,7 @@ enum {
     X(CUresult, cuStreamWaitEvent, (CUstream, CUevent, unsigned flags))                                     \
     X(CUresult, cuStreamCreate, (CUstream *, unsigned flags))                                               \
     X(CUresult, cuStreamDestroy_v2, (CUstream))                                                             \
+    X(CUresult, cuStreamQuery, (CUstream))                                                                  \
     X(CUresult, cuStreamSynchronize, (CUstream))                                                            \
     X(CUresult, cuModuleLoadData, (CUmodule *, const void *image))                                          \
     X(CUresult, cuModuleLoadDataEx, (CUmodule *, const void *image, unsigned, int *options, void **values)) \

@@ -327,6 +327,12 @@ static bool wait_for(Device *device, DeviceQueue *queue, Error *error) {
     return !failed;
 }
 
+// Work runs only in a wait.
+static bool is_busy(Device *device, DeviceQueue *queue) {
+    (void)device, (void)queue;
+    return false;
+}
+
 static bool wait_for_all(Device *device, Error *error) {
     return wait_for(device, NULL, error);
 }
@@ -454,6 +460,7 @@ static const DeviceOps emulator_ops = {
     .sort = sort,
     .call_library = call_library,
     .wait = wait_for,
+    .is_busy = is_busy,
     .wait_for_all = wait_for_all,
     .free_memory = free_memory,
     .events = &EMULATOR_EVENT_OPS,

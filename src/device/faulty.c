@@ -102,6 +102,10 @@ static bool wait_for_queue(Device *device, DeviceQueue *queue, Error *error) {
     return settle(device, queue, REAL->wait(device, queue, error) && works(device, error), error);
 }
 
+static bool is_busy(Device *device, DeviceQueue *queue) {
+    return REAL->is_busy(device, queue);
+}
+
 static bool wait_for_all(Device *device, Error *error) {
     return settle(device, NULL, REAL->wait_for_all(device, error) && works(device, error), error);
 }
@@ -258,6 +262,7 @@ static const DeviceOps faulty_ops = {
     .sort = sort,
     .call_library = call_library,
     .wait = wait_for_queue,
+    .is_busy = is_busy,
     .wait_for_all = wait_for_all,
     .free_memory = free_memory,
     .sort_scratch_size = sort_scratch_size,

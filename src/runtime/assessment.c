@@ -48,6 +48,8 @@ static Room analyse_slab(Assessment *assessment, const float *growth) {
                          &assessment->census,
                          assessment->footprints,
                          room.scratch_bytes,
+                         assessment->kernel ? &kernel->tuning : NULL,
+                         assessment->kernel ? (size_t)round_tables_bytes(ranges, &kernel->tuning.tables) : 0,
                          assessment->lanes,
                          assessment->work.serial,
                          false};
@@ -169,11 +171,10 @@ Lesson assess_for_lesson(StreamSite *site, Portion portion, Variant *variant, De
 }
 
 KernelWish assessment_wish(const Assessment *assessment) {
-    return (KernelWish){
-        &assessment->ranges, assessment->spread, assessment->work,
-        assessment->layout.has_scratch && grid_is_thin(assessment->warp_width),
-        grid_has_few_threads(range_size(assessment->binding.values.elements) * assessment->lanes,
-                             assessment->warp_width)};
+    return (KernelWish){&assessment->ranges, assessment->spread, assessment->work,
+                        assessment->layout.has_scratch && grid_is_thin(assessment->warp_width),
+                        grid_few_blocks(range_size(assessment->binding.values.elements) * assessment->lanes,
+                                        assessment->warp_width)};
 }
 
 void assessment_release(Assessment *assessment) {

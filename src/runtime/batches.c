@@ -34,6 +34,10 @@ static uint64_t argument_word(const Launcher *launcher, Argument argument) {
     return device_address(launcher, launcher->layout->marks + place->marks) - place->written.first;
 }
 
+static size_t size_of_arguments(const Launcher *launcher) {
+    return offsetof(KernelArguments, words) + (size_t)launcher->program->arguments.count * sizeof(uint64_t);
+}
+
 static bool start_launch(const Launcher *launcher, DeviceLaunch request) {
     return launcher->device->ops->launch(launcher->device, launcher->queue, &request,
                                          &launcher->result->error);
@@ -46,10 +50,10 @@ static bool start_kernel(const Launcher *launcher, DeviceKernel kernel, size_t t
 
 static DeviceLaunch launch_of(const Launcher *launcher, DeviceKernel kernel,
                               const KernelArguments *arguments) {
-    size_t size =
-        offsetof(KernelArguments, words) + (size_t)launcher->program->arguments.count * sizeof(uint64_t);
     size_t warps = (arguments->launch.threads - 1) / arguments->launch.warp_width + 1;
-    return grid_launch(kernel, warps * JW_WARP, arguments, size);
+    DeviceLaunch request = {kernel, .argument = arguments, .argument_size = size_of_arguments(launcher)};
+    grid_shape(&request, warps * JW_WARP, launcher->companions, arguments->launch.warps);
+    return request;
 }
 
 // If the order matters a thread takes neighbouring elements; otherwise a warp does, which loads faster.
@@ -59,8 +63,9 @@ static bool start_fold(const Launcher *launcher, KernelArguments *arguments, uin
     launch->count = (long long)count;
     launch->span = (unsigned)((count - 1) / launcher->layout->threads + 1);
     launch->threads = (unsigned)((count - 1) / launch->span + 1);
-    launch->element_step = launcher->order->plan->commutes ? launch->threads : 1;
-    launch->thread_step = launcher->order->plan->commutes ? 1 : launch->span;
+    bool in_runs = !launcher->order->plan->commutes || launcher->assessment->kernel->tuning.folds_runs;
+    launch->element_step = in_runs ? 1 : launch->threads;
+    launch->thread_step = in_runs ? launch->span : 1;
     DeviceLaunch request = launch_of(launcher, kernel->run, arguments);
     if (!start_launch(launcher, request)) return false;
     launch->count = 1 + request.blocks.x;
@@ -171,6 +176,44 @@ static bool runs_backwards(const Launcher *launcher) {
     return did = !did && launcher->program->terminal == TERMINAL_EACH;
 }
 
+static void place_round_tables(const Launcher *launcher, struct jw_launch *launch) {
+    const RoundTables *tables = &launcher->assessment->kernel->tuning.tables;
+    size_t offset = launcher->layout->rounds;
+    for (int number = 0; number < tables->count; number++) {
+        Range rows = round_table_rows(&launcher->assessment->ranges, tables->at[number]);
+        size_t row_bytes = (size_t)tables->at[number].row_bytes;
+        launch->rounds[number] = device_pointer(launcher, offset - (size_t)rows.low * row_bytes);
+        offset += (size_t)range_size(rows) * row_bytes;
+    }
+}
+
+static struct jw_span held_entries(const ColumnPlace *place) {
+    if (place->resident.data) return (struct jw_span){0, (int)place->resident.count};
+    return (struct jw_span){(int)place->read.first, (int)place->read.count};
+}
+
+// Before a slab's first step. Those that follow it in other queues need the tables too.
+static bool fill_round_tables(const Launcher *launcher, const KernelArguments *arguments) {
+    const RoundTables *tables = &launcher->assessment->kernel->tuning.tables;
+    if (!tables->count) return true;
+    struct {
+        struct jw_filling filling;
+        KernelArguments work;
+    } job = {.work = *arguments};
+    int most = 1;
+    for (int number = 0; number < tables->count; number++) {
+        Range rows = round_table_rows(&launcher->assessment->ranges, tables->at[number]);
+        job.filling.rows[number] = (struct jw_span){(int)rows.low, (int)range_size(rows)};
+        most = MAX(most, job.filling.rows[number].count);
+    }
+    for (int source = 0; source < tables->source_count; source++)
+        job.filling.held[source] = held_entries(&launcher->layout->columns[tables->sources[source]->id]);
+    return start_kernel(launcher, launcher->kernel->fill_rounds, (size_t)most, &job,
+                        sizeof job.filling + size_of_arguments(launcher)) &&
+           (!launcher->companions ||
+            launcher->device->ops->wait(launcher->device, launcher->queue, &launcher->result->error));
+}
+
 static void fill_arguments(const Launcher *launcher, KernelArguments *arguments) {
     static _Atomic uint64_t launches;
     const Layout *layout = launcher->layout;
@@ -191,6 +234,7 @@ static void fill_arguments(const Launcher *launcher, KernelArguments *arguments)
         .warp_width = launcher->assessment->warp_width,
         .runs_backwards = runs_backwards(launcher),
         .stripe_mask = (unsigned)layout->stripes - 1};
+    place_round_tables(launcher, &arguments->launch);
     for (int index = 0; index < launcher->program->arguments.count; index++)
         arguments->words[index] = argument_word(launcher, launcher->program->arguments.at[index]);
 }
@@ -200,6 +244,7 @@ static bool start_batch(const Launcher *launcher, KernelArguments *arguments, ui
     struct jw_launch *launch = &arguments->launch;
     launch->first = launcher->assessment->binding.values.elements.low + (int64_t)offset;
     launch->offset = (long long)offset;
+    if (!offset && !fill_round_tables(launcher, arguments)) return false;
     return (terminal_folds(launcher->program->terminal) ? start_fold : start_elements)(launcher, arguments,
                                                                                        count);
 }

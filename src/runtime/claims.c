@@ -3,6 +3,7 @@
 #include "base/os_thread.h"
 #include "runtime/engine.h"
 #include "runtime/fleet.h"
+#include "runtime/tunables.h"
 
 #include <math.h>
 

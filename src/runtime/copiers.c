@@ -4,6 +4,10 @@
 #include "runtime/engine.h"
 #include "runtime/tunables.h"
 
+enum {
+    STRAGGLING_NANOS = 100000 // for the last slices, which end sooner than a thread wakes
+};
+
 static atomic_int count;
 
 static OsMutex mutex = OS_MUTEX_INIT;
@@ -14,7 +18,8 @@ static bool stopping;
 typedef struct Task {
     void (*work)(int, void *);
     void *context;
-    int places, working;
+    int places;
+    atomic_int working;
     struct Task *next;
 } Task;
 
@@ -99,6 +104,7 @@ void copiers_run(void (*work)(int, void *), void *context, size_t wanted) {
 
     work(0, context);
 
+    for (int64_t end = os_nanos() + STRAGGLING_NANOS; task.working && os_nanos() < end;) continue;
     os_lock(&mutex);
     *link_to(&task) = task.next;
     while (task.working) os_wait(&finished, &mutex);

@@ -4,6 +4,7 @@
 #include "runtime/fleet.h"
 #include "runtime/profiler.h"
 #include "runtime/together.h"
+#include "runtime/tunables.h"
 #include "runtime/watch.h"
 
 typedef struct {

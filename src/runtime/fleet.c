@@ -6,6 +6,7 @@
 #include "runtime/host_room.h"
 #include "runtime/kernel.h"
 #include "runtime/transfer.h"
+#include "runtime/tunables.h"
 
 static Gpu gpus[MAX_GPUS];
 static atomic_int started, untried;

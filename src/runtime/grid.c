@@ -3,10 +3,13 @@
 #include "runtime/engine.h"
 #include "runtime/policy.h"
 
+#include <math.h>
+
 enum {
     BLOCKS_PER_PROCESSOR = 8, // fewer would leave some idle while others finish
+    TILES_PER_PROCESSOR = 2,  // but a tile that is split loads its data on several
     FEWEST_BUNDLES = 256,     // for each processor
-    FEW_WARPS = 16,           // likewise
+    FEW_BLOCKS = 2,           // likewise
     // For each processor, that cost nothing: one for each scheduler, or many if they mostly wait for memory.
     FREE_WARPS = 4,
     FREE_WAITING_WARPS = 32,
@@ -24,8 +27,9 @@ bool grid_is_thin(unsigned warp_width) {
     return warp_width <= JW_WARP / 4;
 }
 
-bool grid_has_few_threads(double threads, unsigned warp_width) {
-    return threads / warp_width <= (double)FEW_WARPS * policy_device()->processors;
+int grid_few_blocks(double threads, unsigned warp_width) {
+    double blocks = threads / warp_width * JW_WARP / JW_BLOCK / policy_device()->processors;
+    return blocks <= FEW_BLOCKS ? (int)ceil(blocks) : 0;
 }
 
 bool grid_suits_bundles(BundleShape shape, double elements, int lanes) {
@@ -51,11 +55,20 @@ void grid_deal(struct jw_launch *launch, uint64_t elements, int lanes, BundleSha
                                : (unsigned)count * (unsigned)launch->lanes;
 }
 
-DeviceLaunch grid_launch(DeviceKernel kernel, size_t threads, const void *argument, size_t size) {
+void grid_shape(DeviceLaunch *launch, size_t threads, int companions, bool is_tiled) {
     unsigned block = JW_BLOCK;
-    size_t fewest_blocks = (size_t)policy_device()->processors * BLOCKS_PER_PROCESSOR;
-    while (block > JW_WARP && (block > (unsigned)kernel.max_block_threads || threads / block < fewest_blocks))
+    size_t all = threads * (size_t)(1 + companions);
+    size_t fewest_blocks =
+        (size_t)policy_device()->processors * (is_tiled ? TILES_PER_PROCESSOR : BLOCKS_PER_PROCESSOR);
+    while (block > JW_WARP &&
+           (block > (unsigned)launch->kernel.max_block_threads || all / block < fewest_blocks))
         block /= 2;
-    return (DeviceLaunch){kernel, device_row((unsigned)groups_of(threads, block)), device_row(block),
-                          argument, .argument_size = size};
+    launch->blocks = device_row((unsigned)groups_of(threads, block));
+    launch->block = device_row(block);
+}
+
+DeviceLaunch grid_launch(DeviceKernel kernel, size_t threads, const void *argument, size_t size) {
+    DeviceLaunch launch = {kernel, .argument = argument, .argument_size = size};
+    grid_shape(&launch, threads, 0, false);
+    return launch;
 }

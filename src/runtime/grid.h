@@ -9,8 +9,9 @@
 // time: a warp's threads wait for each other's branches and loads.
 unsigned grid_warp_width(Work work, double threads, bool has_scratch);
 bool grid_is_thin(unsigned warp_width);
-// Whether they would all fit on the device at once, even with many registers each.
-bool grid_has_few_threads(double threads, unsigned warp_width);
+// If they would all fit on the device at once, even with many registers each, how many whole blocks that
+// makes for each processor; or else 0.
+int grid_few_blocks(double threads, unsigned warp_width);
 
 // Whether there are enough bundles to keep the device busy.
 bool grid_suits_bundles(BundleShape shape, double elements, int lanes);
@@ -18,3 +19,5 @@ bool grid_suits_bundles(BundleShape shape, double elements, int lanes);
 void grid_deal(struct jw_launch *launch, uint64_t elements, int lanes, BundleShape shape, bool may_tile);
 
 DeviceLaunch grid_launch(DeviceKernel kernel, size_t threads, const void *argument, size_t size);
+// Cuts a launch into blocks, given how many others like it run beside it.
+void grid_shape(DeviceLaunch *launch, size_t threads, int companions, bool is_tiled);

@@ -5,25 +5,35 @@
 #include "runtime/dump.h"
 #include "runtime/engine.h"
 #include "runtime/fleet.h"
+#include "runtime/policy.h"
+#include "runtime/tunables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     LIGHT_FOLD_CYCLES = 32,
-    LIGHT_FOLD_BATCH = 4
+    LIGHT_FOLD_BATCH = 4,
+    RUN_CYCLES = 64,
+    RUN_BATCH = 8,
+    LARGEST_ROUND_TABLES = 16 << 20, // more would not stay in the device's cache
+    SLOW_DOUBLES = 4                 // times as slow as floats: their arithmetic is then all that counts
 };
 
 static Kernel *all_kernels;
 
 static Kernel *kernel_new(const Graph *graph) {
     size_t values = (size_t)graph->value_count, loops = (size_t)graph->loops.count;
-    Kernel *kernel = calloc(1, sizeof *kernel + values * sizeof(Range) + values + 2 * loops);
+    Kernel *kernel =
+        calloc(1, sizeof *kernel + values * (sizeof(Range) + sizeof(Tabulation) + 3) + 2 * loops);
     if (!kernel) return NULL;
     Tuning *tuning = &kernel->tuning;
     tuning->fixed = (Range *)(kernel + 1);
     tuning->trusted = (bool *)(tuning->fixed + values);
-    tuning->spread = tuning->trusted + values;
+    tuning->used = tuning->trusted + values;
+    tuning->hasty = tuning->used + values;
+    tuning->tables.of = (Tabulation *)(tuning->hasty + values);
+    tuning->spread = (bool *)(tuning->tables.of + values);
     tuning->unrolled = tuning->spread + loops;
     return kernel;
 }
@@ -36,18 +46,41 @@ static void choose_assumptions(Tuning *tuning, KernelWish wish, const Tuning *pr
         if (previous)
             tuning->fixed[id] = assumes ? range_meet(tuning->fixed[id], previous->fixed[id]) : EMPTY_RANGE;
     }
+    find_used_values(ranges->graph, tuning);
     tuning->has_one_round =
         assumes && (!previous || previous->has_one_round) && lanes_for_one_round(ranges, wish.spread);
     tuning->has_own_scratch = assumes && (!previous || previous->has_own_scratch) && wish.is_thin;
 }
 
-static void choose_layout(Arena *arena, Tuning *tuning, KernelWish wish, Terminal terminal) {
+static size_t room_for_tables(void) {
+    return MIN(LARGEST_ROUND_TABLES, policy_room().device / 16);
+}
+
+static void choose_fold(Tuning *tuning, KernelWish wish) {
+    tuning->folds_runs = wish.work.serial <= RUN_CYCLES;
+    EACH_VALUE (value, wish.ranges->graph)
+        tuning->folds_runs &= ((*value)->op != OP_LOAD && (*value)->op != OP_STORE) || !(*value)->per_element;
+    tuning->batch = tuning->folds_runs                      ? RUN_BATCH
+                    : wish.work.serial <= LIGHT_FOLD_CYCLES ? LIGHT_FOLD_BATCH
+                                                            : 1;
+}
+
+// With `interleave`, tests get each kind of tuning that is possible.
+static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, KernelWish wish) {
+    Tuning *tuning = &kernel->tuning;
+    const DeviceInfo *device = policy_device();
+    bool is_eager = engine.options.interleave;
     for (int id = 0; id < wish.ranges->graph->loops.count; id++) tuning->spread[id] = wish.spread[id];
     choose_unrolled_loops(wish.ranges, wish.spread, tuning->unrolled);
-    tuning->has_few_threads = wish.has_few_threads;
-    tuning->batch = wish.work.serial <= LIGHT_FOLD_CYCLES ? LIGHT_FOLD_BATCH : 1;
-    tuning->bundle = terminal == TERMINAL_EACH
-                         ? choose_bundle_shape(arena, wish.ranges, *tuning, engine.options.interleave)
+    if (kernel->generation < MAX_TUNINGS - 1 && program->arguments.count <= MAX_FILLING_ARGUMENTS)
+        choose_round_tables(arena, wish.ranges, tuning, room_for_tables(), is_eager);
+    tuning->few_blocks = wish.few_blocks;
+    bool haste_pays = wish.few_blocks && device->double_lanes * SLOW_DOUBLES > device->float_lanes;
+    if (!(haste_pays || is_eager) || !choose_hasty_values(arena, &program->graph, tuning, tuning->hasty))
+        tuning->hasty = NULL;
+    if (terminal_folds(program->terminal)) choose_fold(tuning, wish);
+    tuning->bundle = program->terminal == TERMINAL_EACH
+                         ? choose_bundle_shape(arena, wish.ranges, *tuning, is_eager)
                          : NO_BUNDLE;
 }
 
@@ -56,7 +89,7 @@ static bool write_source(Arena *arena, Kernel *kernel, const Program *program, K
     jmp_buf on_exhausted;
     if (setjmp(on_exhausted)) return false;
     arena->on_exhausted = &on_exhausted;
-    choose_layout(arena, &kernel->tuning, wish, program->terminal);
+    choose_layout(arena, kernel, program, wish);
     emit_kernel(arena, program, &kernel->tuning, source);
     arena->on_exhausted = NULL;
     return !source->failed;
@@ -80,6 +113,8 @@ static bool load(Kernel *kernel, const char *text, const Gpu *gpu, Error *error)
            device->ops->find_kernel(device, module, "jw_pack_marks", &loaded->pack_marks, error) &&
            (bundle_copies(kernel->tuning.bundle) == 1 ||
             device->ops->find_kernel(device, module, "jw_run_bundles", &loaded->run_bundles, error)) &&
+           (!kernel->tuning.tables.count ||
+            device->ops->find_kernel(device, module, "jw_fill_rounds", &loaded->fill_rounds, error)) &&
            (!terminal_folds(kernel->terminal) ||
             device->ops->find_kernel(device, module, "jw_merge", &loaded->merge, error)) &&
            (kernel->terminal != TERMINAL_COLLECT ||
@@ -156,6 +191,8 @@ bool kernel_fits(const Kernel *kernel, const Ranges *ranges, int *lanes) {
             (actual.low != fixed.low || actual.high != fixed.high))
             return false;
     }
+    if (tuning->tables.count && round_tables_bytes(ranges, &tuning->tables) > (double)room_for_tables())
+        return false;
     *lanes = tuning->has_one_round ? lanes_for_one_round(ranges, tuning->spread) : 0;
     return *lanes || !tuning->has_one_round;
 }

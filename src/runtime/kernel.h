@@ -7,7 +7,7 @@
 
 typedef struct {
     DeviceModule *module;
-    DeviceKernel run, run_bundles, merge, pack_marks, count_outputs, compact;
+    DeviceKernel run, run_bundles, fill_rounds, merge, pack_marks, count_outputs, compact;
 } LoadedKernel;
 
 typedef struct Kernel {
@@ -26,7 +26,7 @@ typedef struct {
     const bool *spread;
     Work work;
     bool is_thin; // its warps are
-    bool has_few_threads;
+    int few_blocks;
 } KernelWish;
 
 // Trusts what holds in this call and held for the previous kernel, if any. That one stays loaded,

@@ -14,6 +14,7 @@ typedef struct {
     const LoadedKernel *kernel;
     Device *device;
     DeviceQueue *queue;
+    int companions; // launches like its own that may run beside each
     struct jw_exit_log *exits;
     bool compacts;  // some elements may have no output
     bool keeps_log; // an element may exit or have been given to the JVM, or the terminal has a status

@@ -49,6 +49,7 @@ static void place_live(Layout *layout, const LayoutNeeds *needs, const Slot *slo
     ArrayPart held = part_within(source, range_hull(footprint.read, footprint.written));
     place->read = part_within(source, footprint.read);
     place->written = part_within(heap_part(needs, slot, &place->destination), footprint.written);
+    if (place->is_computed) return;
     place->first_held = held.first;
     place->data = workspace_place(&layout->size.device, part_bytes(held));
     place->marks = workspace_place(&layout->mark_count, place->written.count);
@@ -110,11 +111,18 @@ static void place_zeroed(Layout *layout, const LayoutNeeds *needs) {
     layout->exit_log = workspace_place(size, sizeof(struct jw_exit_log));
 }
 
+static void find_computed(Layout *layout, const LayoutNeeds *needs) {
+    EACH (slot, needs->program->shape.slots) layout->columns[(*slot)->id].is_computed = !(*slot)->written;
+    EACH_VALUE (value, &needs->program->graph)
+        if (is_really_loaded(needs->tuning, *value)) layout->columns[(*value)->slot->id].is_computed = false;
+}
+
 Layout layout_make(Arena *arena, const LayoutNeeds *needs) {
     const HeapShape *shape = needs->binding->shape;
     Layout layout = {.columns = NEW_ARRAY(arena, ColumnPlace, shape->slots.count),
                      .threads = most_threads(needs),
                      .has_scratch = needs->scratch_bytes};
+    if (needs->tuning) find_computed(&layout, needs);
     EACH (each, shape->slots) {
         const Slot *slot = *each;
         if (!slot_is_column(slot) || slot->kind == SLOT_DELTAS || slot->owner->local.objects) continue;
@@ -132,6 +140,7 @@ Layout layout_make(Arena *arena, const LayoutNeeds *needs) {
             (*region)->is_kept ? (size_t)needs->binding->values.extents[(*region)->id].objects : 0;
     place_outputs(&layout, needs);
     place_zeroed(&layout, needs);
+    layout.rounds = workspace_place(&layout.size.device, needs->round_bytes);
     layout.given = workspace_place(&layout.size.device, JW_MAX_EXITS * sizeof(struct jw_given));
     layout.mark_words = workspace_place(&layout.size.device, layout.mark_count / 8);
     layout.host_exit_log = workspace_place(&layout.size.host, sizeof(struct jw_exit_log));

@@ -7,11 +7,13 @@
 
 typedef struct {
     DeviceAddress data, marks;
+    size_t count; // of entries
 } ResidentPlace;
 
 typedef struct {
     ResidentPlace resident;
     ArrayPart read, written; // of a live column
+    bool is_computed;        // by the kernel, so that it stays on the host
     Column source, destination;
     size_t first_held; // the index of the entry at `data`
     size_t data;       // on the device
@@ -31,7 +33,7 @@ typedef struct {
     size_t output_marks; // from the start of all marks
 
     // On the device. All from `kept` to the exit log's status must start as zeroes.
-    size_t given, outputs, compacted, mark_words, kept, groups, large_groups, marks, exit_log;
+    size_t rounds, given, outputs, compacted, mark_words, kept, groups, large_groups, marks, exit_log;
     size_t host_exit_log, host_given, host_mark_words, host_kept, host_total;
     WorkspaceSize size;
 } Layout;
@@ -42,13 +44,15 @@ typedef struct {
     const Census *census; // all zeroes if only the sizes matter
     const Footprint *footprints;
     size_t scratch_bytes; // for each thread
+    const Tuning *tuning; // of the kernel, if there is one yet
+    size_t round_bytes;   // of its loops' tables
     int lanes;
     double cycles;    // of an element
     bool is_resident; // the live columns lie elsewhere
 } LayoutNeeds;
 
 static inline bool is_copied(const ColumnPlace *place) {
-    return place->read.count || place->written.count;
+    return !place->is_computed && (place->read.count || place->written.count);
 }
 
 Layout layout_make(Arena *arena, const LayoutNeeds *needs);

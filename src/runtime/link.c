@@ -2,27 +2,29 @@
 
 #include "runtime/copiers.h"
 
-static void release_stages(Link *link, Device *device, int queues) {
-    while (queues--) device->ops->close_queue(device, link->stages[queues / 2][queues % 2].queue);
-    device->ops->release_pinned(device, link->stages[0][0].bytes);
-}
-
 bool link_open(Link *link, Device *device, Error *error) {
-    int stages = 2 * copiers_start();
-    void *memory;
-    if (!device->ops->allocate_pinned(device, (size_t)stages * STAGE_BYTES, &memory, error)) return false;
-    for (int index = 0; index < stages; index++) {
-        Stage *stage = &link->stages[index / 2][index % 2];
-        stage->bytes = (char *)memory + (size_t)index * STAGE_BYTES;
-        if (device->ops->open_queue(device, &stage->queue, error)) continue;
-        release_stages(link, device, index);
+    size_t copiers = (size_t)copiers_start(), stage_bytes = copiers * LARGEST_SLICE_BYTES;
+    size_t all_stages = stage_bytes * TRACK_STEPS * TRACK_PLACES;
+    void *stages;
+    if (!device->ops->allocate_pinned(device, all_stages + copiers * TRAY_BYTES, &stages, error))
+        return false;
+    Link opened = {device, stages, (char *)stages + all_stages, .stage_bytes = stage_bytes};
+    for (int index = 0; index < TRACKS * TRACK_PLACES; index++) {
+        if (device->ops->open_queue(device, &opened.queues[index / TRACK_PLACES][index % TRACK_PLACES],
+                                    error))
+            continue;
+        link_close(&opened);
         return false;
     }
-    link->device = device;
+    *link = opened;
     return true;
 }
 
 void link_close(Link *link) {
-    if (link->device) release_stages(link, link->device, 2 * copiers_count());
+    Device *device = link->device;
+    if (!device) return;
+    for (int index = 0; index < TRACKS * TRACK_PLACES; index++)
+        device->ops->close_queue(device, link->queues[index / TRACK_PLACES][index % TRACK_PLACES]);
+    device->ops->release_pinned(device, link->stages);
     link->device = NULL;
 }

@@ -1,25 +1,34 @@
-// The way between the host and one device: two pinned stages for each copier. One copy uses it at a time.
+// The way between the host and one device: pinned stages, and queues. One copy uses it at a time.
 #pragma once
 
 #include "device/device.h"
-#include "runtime/tunables.h"
+
+typedef enum {
+    TRACK_UP,
+    TRACK_DOWN,
+    TRACK_STEPS, // kernels, which need no stages
+    TRACKS
+} TrackKind;
 
 enum {
-    STAGE_BYTES = 2 << 20
+    TRACK_PLACES = 8,
+    LARGEST_SLICE_BYTES = 256 << 10, // a stage holds one for each copier
+    TRAY_BYTES = 64 << 10
 };
-
-// A copier fills or empties one stage while the device works on the other.
-typedef struct {
-    char *bytes;
-    DeviceQueue *queue;
-} Stage;
 
 typedef struct {
     Device *device;
-    Stage stages[MAX_COPIERS][2];
+    char *stages;
+    char *trays; // for each copier: where it gathers what the JVM hands over, before that goes to a stage
+    size_t stage_bytes;
+    DeviceQueue *queues[TRACKS][TRACK_PLACES];
 } Link;
 
 // Also starts the copiers.
 bool link_open(Link *link, Device *device, Error *error);
 // Does nothing if it is not open.
 void link_close(Link *link);
+
+static inline char *link_stage(const Link *link, TrackKind track, int place) {
+    return link->stages + ((size_t)track * TRACK_PLACES + (size_t)place) * link->stage_bytes;
+}

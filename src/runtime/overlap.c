@@ -1,42 +1,46 @@
 // Splits a slab into steps, so that copies up, kernels and copies down run at the same time. Each column is
 // copied in ascending order: up as far as the steps so far may reach, and down as far as no later one writes.
+#include "runtime/copiers.h"
 #include "runtime/engine.h"
 #include "runtime/launcher.h"
 #include "runtime/parts.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
+    // A step costs more if the next must wait for it.
     STEP_BYTES = 8 << 20,
-    STEP_BYTES_PER_VALUE = 8 << 10, // each step has the graph analysed again
-    INTERLEAVED_STEPS = 3,
-    ABREAST = 6
+    STEP_BYTES_ABREAST = 1 << 20,
+    STEP_BYTES_PER_VALUE = 2 << 10, // each step has the graph analysed again
+    INTERLEAVED_STEPS = 3
 };
 
 // Of resident threads in a step. Each step ends with a device that is half idle, which matters if kernels
 // take long and the next step must wait.
-static const double QUICK_WAVES = 0.4, SLOW_WAVES = 4;
+static const double QUICK_WAVES = 0.4, SLOW_WAVES = 4, WAVES_ABREAST = 0.06;
 
 typedef struct {
     const Launcher *launcher;
-    Arena arena;
     Steps steps;
+    Footprint *footprints; // by step, and then by slot id
     bool commits;
     LaunchStatus status;
 } Overlap;
 
-static int step_count(const Launcher *launcher, int abreast) {
+static int step_count(const Launcher *launcher, bool go_abreast) {
     const DeviceInfo *info = &launcher->device->info;
-    double elements = (double)slab_size(launcher);
+    double elements = (double)slab_size(launcher), bytes = (double)launcher->layout->bytes;
     if (!launcher->layout->copied_count || !launcher->order->stop_at_exit ||
         launcher->program->terminal == TERMINAL_FIND)
         return 1;
     if (engine.options.interleave) return (int)MIN(elements, INTERLEAVED_STEPS);
-    double by_bytes = (double)launcher->layout->bytes * MIN(abreast, 2) /
-                      (STEP_BYTES + (double)STEP_BYTES_PER_VALUE * launcher->program->graph.value_count);
-    bool is_slow = abreast == 1 && launcher->order->expected_nanos * transfer_bytes_per_nano() >
-                                       2 * (double)launcher->layout->bytes;
+    double by_bytes = bytes / ((go_abreast ? STEP_BYTES_ABREAST : STEP_BYTES) +
+                               (double)STEP_BYTES_PER_VALUE * launcher->program->graph.value_count);
+    bool is_slow = launcher->order->expected_nanos * transfer_bytes_per_nano() > 2 * bytes;
+    double waves = go_abreast ? WAVES_ABREAST : is_slow ? SLOW_WAVES : QUICK_WAVES;
     double by_threads =
-        elements * launcher->assessment->lanes /
-        ((is_slow ? SLOW_WAVES : QUICK_WAVES / abreast) * info->processors * info->threads_per_processor);
+        elements * launcher->assessment->lanes / (waves * info->processors * info->threads_per_processor);
     return (int)MAX(MIN(MIN(by_bytes, by_threads), MIN(elements, MAX_STEPS)), 1);
 }
 
@@ -48,18 +52,37 @@ static uint64_t start_of(const Overlap *overlap, int step) {
 static Step step_of(const Overlap *overlap, int step) {
     const Steps *steps = &overlap->steps;
     return (Step){start_of(overlap, step), start_of(overlap, step + 1),
-                  overlap->commits ? steps->pieces + (size_t)step * (size_t)steps->count : NULL,
+                  overlap->commits && steps->pieces ? steps->pieces + (size_t)step * (size_t)steps->count
+                                                    : NULL,
                   steps->count};
 }
 
-static const Footprint *footprints_of(Overlap *overlap, int index) {
+static Footprint *footprints_of(const Overlap *overlap, int step) {
+    return overlap->footprints + (size_t)step * (size_t)overlap->launcher->program->shape.slots.count;
+}
+
+static bool find_step_footprints(Arena *arena, const Overlap *overlap, int index) {
+    jmp_buf on_exhausted;
+    if (setjmp(on_exhausted)) return false;
+    arena->on_exhausted = &on_exhausted;
     const Program *program = overlap->launcher->program;
     CallValues values = overlap->launcher->assessment->binding.values;
     Step step = step_of(overlap, index);
     values.elements =
         (Range){values.elements.low + (int64_t)step.from, values.elements.low + (int64_t)step.to - 1};
-    Ranges ranges = find_ranges(&overlap->arena, &program->graph, program->facts, &values);
-    return find_footprints(&overlap->arena, &program->shape, &ranges);
+    Ranges ranges = find_ranges(arena, &program->graph, program->facts, &values);
+    memcpy(footprints_of(overlap, index), find_footprints(arena, &program->shape, &ranges),
+           (size_t)program->shape.slots.count * sizeof(Footprint));
+    arena->on_exhausted = NULL;
+    return true;
+}
+
+static bool analyse_step(size_t step, size_t count, void *context) {
+    (void)count;
+    Arena arena = {0};
+    bool found = find_step_footprints(&arena, context, (int)step);
+    arena_free(&arena);
+    return found;
 }
 
 static ArrayPart part_between(ArrayPart part, size_t from, size_t to) {
@@ -69,18 +92,21 @@ static ArrayPart part_between(ArrayPart part, size_t from, size_t to) {
     return part;
 }
 
-static void cut_column(const Overlap *overlap, const ArrayTransfer *whole, ArrayTransfer *piece,
-                       const Footprint *const *footprints, int slot) {
+static void cut_column(const Overlap *overlap, const ArrayTransfer *whole, ArrayTransfer *piece, int slot) {
     size_t up = 0, down = 0;
+    // The first step fills the loops' tables for all.
+    bool is_source = round_source_of(&overlap->launcher->assessment->kernel->tuning.tables,
+                                     overlap->launcher->program->shape.slots.at[slot]) >= 0;
     for (int step = 0, last = overlap->steps.steps - 1; step <= last; step++, piece += overlap->steps.count) {
-        Range touched = range_hull(footprints[step][slot].read, footprints[step][slot].written);
-        size_t reach = step == last              ? SIZE_MAX
+        Footprint footprint = footprints_of(overlap, step)[slot];
+        Range touched = range_hull(footprint.read, footprint.written);
+        size_t reach = step == last || is_source ? SIZE_MAX
                        : range_is_empty(touched) ? up
                                                  : MAX(up, (size_t)(touched.high | (MARKS_PER_WORD - 1)) + 1);
         size_t finished = overlap->commits ? reach : 0;
         for (int later = step + 1; later <= last; later++)
-            finished =
-                MIN(finished, (size_t)footprints[later][slot].written.low / MARKS_PER_WORD * MARKS_PER_WORD);
+            finished = MIN(finished, (size_t)footprints_of(overlap, later)[slot].written.low /
+                                         MARKS_PER_WORD * MARKS_PER_WORD);
         *piece = (ArrayTransfer){part_between(whole->read, up, reach),
                                  part_between(whole->written, down, finished), whole->origin, NULL, NULL};
         if (piece->written.count && whole->marks)
@@ -93,22 +119,21 @@ static void cut_column(const Overlap *overlap, const ArrayTransfer *whole, Array
     }
 }
 
-static bool cut_columns(Overlap *overlap, const ArrayTransfer *arrays) {
-    jmp_buf on_exhausted;
-    if (setjmp(on_exhausted)) return false;
-    overlap->arena.on_exhausted = &on_exhausted;
-    const Footprint **footprints = NEW_ARRAY(&overlap->arena, const Footprint *, MAX_STEPS);
-    for (int step = 0; step < overlap->steps.steps; step++) footprints[step] = footprints_of(overlap, step);
-    ArrayTransfer *pieces =
-        NEW_ARRAY(&overlap->arena, ArrayTransfer, overlap->steps.steps * overlap->steps.count);
-    overlap->arena.on_exhausted = NULL;
-    overlap->steps.pieces = pieces;
-    for (int slot = 0, column = 0; column < overlap->steps.count; slot++) {
+// Returns the pieces, or NULL if memory runs out.
+static ArrayTransfer *cut_columns(Overlap *overlap, const ArrayTransfer *arrays) {
+    size_t steps = (size_t)overlap->steps.steps;
+    overlap->footprints =
+        calloc(steps * (size_t)overlap->launcher->program->shape.slots.count, sizeof(Footprint));
+    ArrayTransfer *pieces = overlap->footprints && copiers_share(steps, 1, analyse_step, overlap)
+                                ? calloc(steps * (size_t)overlap->steps.count, sizeof *pieces)
+                                : NULL;
+    for (int slot = 0, column = 0; pieces && column < overlap->steps.count; slot++) {
         if (!is_copied(&overlap->launcher->layout->columns[slot])) continue;
-        cut_column(overlap, &arrays[column], &pieces[column], footprints, slot);
+        cut_column(overlap, &arrays[column], &pieces[column], slot);
         column++;
     }
-    return true;
+    free(overlap->footprints);
+    return pieces;
 }
 
 static bool run_step(int index, DeviceQueue *queue, void *context) {
@@ -116,6 +141,7 @@ static bool run_step(int index, DeviceQueue *queue, void *context) {
     Step step = step_of(overlap, index);
     Launcher in_queue = *overlap->launcher;
     in_queue.queue = queue;
+    in_queue.companions = MIN(overlap->steps.abreast, overlap->steps.steps) - 1;
     LaunchStatus status = overlap->steps.abreast == 1    ? run_batches(overlap->launcher, &step)
                           : queue_step(&in_queue, &step) ? LAUNCH_COMMITTED
                                                          : LAUNCH_FAILED;
@@ -162,14 +188,15 @@ LaunchStatus run_overlapped(const Launcher *launcher, ArrayTransfer *arrays, int
     LaunchResult *result = launcher->result;
     bool commits = may_commit_early(launcher);
     // Marks would have to wait for all steps before theirs, and scratch memory belongs to one launch.
-    bool go_abreast = commits && !launcher->keeps_log && step_count(launcher, ABREAST) > 1 &&
+    bool go_abreast = commits && !launcher->keeps_log && step_count(launcher, true) > 1 &&
                       drop_marks(launcher, arrays) && !launcher->layout->has_scratch;
-    int abreast = go_abreast ? ABREAST : 1;
+    int abreast = go_abreast ? TRACK_PLACES : 1;
     Overlap overlap = {launcher,
-                       .steps = {NULL, *count, step_count(launcher, abreast), run_step, &overlap, abreast},
+                       .steps = {NULL, *count, step_count(launcher, go_abreast), run_step, &overlap, abreast},
                        .commits = commits, .status = LAUNCH_COMMITTED};
-    if (overlap.steps.steps == 1 || !cut_columns(&overlap, arrays)) {
-        arena_free(&overlap.arena);
+    ArrayTransfer *pieces = overlap.steps.steps > 1 ? cut_columns(&overlap, arrays) : NULL;
+    overlap.steps.pieces = pieces;
+    if (!pieces) {
         return transfer_up(launcher->gpu, arrays, *count, &result->traffic, &result->error)
                    ? run_batches(launcher, &(Step){.to = slab_size(launcher)})
                    : LAUNCH_FAILED;
@@ -187,6 +214,6 @@ LaunchStatus run_overlapped(const Launcher *launcher, ArrayTransfer *arrays, int
             result->error = error;
         }
     }
-    arena_free(&overlap.arena);
+    free(pieces);
     return overlap.status;
 }

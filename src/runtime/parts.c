@@ -1,9 +1,8 @@
 #include "runtime/parts.h"
 
 #include "base/builtins.h"
+#include "base/bulk_copy.h"
 #include "runtime/engine.h"
-
-#include <string.h>
 
 enum {
     // A call into the JVM for each run of marks costs about as much as testing this many elements one by one.
@@ -54,12 +53,19 @@ static size_t longest_copy(ArrayPart part) {
 }
 
 bool part_read(ArrayPart part, void *to) {
-    if (own_bytes(part)) return memcpy(to, own_bytes(part), part_bytes(part));
+    if (own_bytes(part)) {
+        bulk_copy(to, own_bytes(part), part_bytes(part));
+        return true;
+    }
     for (size_t done = 0; done < part.count; done += longest_copy(part))
         if (!engine.host->read(part_slice(part, done, longest_copy(part)),
                                (char *)to + done * type_size(part.type)))
             return false;
     return true;
+}
+
+bool part_is_read_in_bulk(ArrayPart part) {
+    return part.column ? part.column->kind == COLUMN_BYTES : engine.host->pins_arrays();
 }
 
 static bool write_slice(ArrayPart part, const char *from, const uint64_t *marks) {
@@ -77,7 +83,10 @@ static bool write_slice(ArrayPart part, const char *from, const uint64_t *marks)
 }
 
 bool part_write(ArrayPart part, const char *from, const uint64_t *marks) {
-    if (own_bytes(part)) return memcpy(own_bytes(part), from, part_bytes(part));
+    if (own_bytes(part)) {
+        bulk_copy(own_bytes(part), from, part_bytes(part));
+        return true;
+    }
     for (size_t done = 0; done < part.count; done += longest_copy(part))
         if (!write_slice(part_slice(part, done, longest_copy(part)), from + done * type_size(part.type),
                          marks ? marks + done / MARKS_PER_WORD : NULL))

@@ -9,6 +9,8 @@ enum {
 };
 
 bool part_read(ArrayPart part, void *to);
+// Whether that goes past the caches by itself.
+bool part_is_read_in_bulk(ArrayPart part);
 // Writes the marked entries; all of them if `marks` is NULL.
 bool part_write(ArrayPart part, const char *from, const uint64_t *marks);
 // Narrows the part, whose marks start at its first entry, to the words that have any. Returns those.

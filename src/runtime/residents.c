@@ -282,7 +282,7 @@ bool residents_place(Assessment *assessment, Traffic *traffic, Error *error) {
         if (slot->written && !resident->marks && !add_marks(resident, error)) return false;
         resident->is_dirty |= slot->written;
         assessment->layout.columns[slot->id].resident =
-            (ResidentPlace){resident->data, marks_for(resident, assessment, slot)};
+            (ResidentPlace){resident->data, marks_for(resident, assessment, slot), resident->whole.count};
     }
     return transfer_up(fleet_first(), assessment->transfers, uploads, traffic, error);
 }

@@ -5,6 +5,7 @@
 #include "runtime/fleet.h"
 #include "runtime/stream_call.h"
 #include "runtime/together.h"
+#include "runtime/tunables.h"
 
 #include <stdlib.h>
 

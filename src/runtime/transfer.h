@@ -39,7 +39,7 @@ typedef struct {
     const ArrayTransfer *pieces; // `count` for each step
     int count, steps;
     // On any thread, but one at a time and in order. If `abreast` is above 1 it only puts the work in the
-    // queue, and so many steps may be under way at once.
+    // queue, and so many steps, up to TRACK_PLACES, may be under way at once.
     bool (*run)(int step, DeviceQueue *queue, void *context);
     void *context;
     int abreast;

@@ -5,6 +5,7 @@
 #include "runtime/engine.h"
 #include "runtime/fleet.h"
 #include "runtime/host_room.h"
+#include "runtime/tunables.h"
 
 static void release_device_memory(Gpu *gpu) {
     KeptWorkspace *kept = &gpu->workspace;

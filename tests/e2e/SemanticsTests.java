@@ -1,5 +1,8 @@
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +19,7 @@ final class SemanticsTests implements Suite {
                 plan.onOldestAndNewestJdk(name, trial -> {
                     expectPlainOutcome(trial, method, Trial.FORCED);
                     if (isMarked(method)) Expect.fullyOffloaded(trial.report());
+                    expectTuning(trial, method);
                 });
                 plan.onMiddleJdk(name + ".takingTurns", trial -> expectPlainOutcome(trial, method,
                         "device=" + Settings.DEVICE + ",force,interleave", "device=" + Settings.DEVICE));
@@ -39,6 +43,17 @@ final class SemanticsTests implements Suite {
 
     static boolean isMarked(Method method) {
         return Arrays.stream(method.getAnnotations()).anyMatch(mark -> mark.annotationType().getName().equals("Check$Offloads"));
+    }
+
+    private static void expectTuning(Trial trial, Method method) throws Exception {
+        for (Annotation mark : method.getAnnotations()) {
+            if (!mark.annotationType().getName().equals("Tuned")) continue;
+            Method text = mark.annotationType().getMethod("value");
+            text.setAccessible(true);
+            StringBuilder kernels = new StringBuilder();
+            for (Path file : Folders.find(trial.folder().resolve(Trial.KERNELS), ".cu")) kernels.append(Files.readString(file));
+            Expect.contains(kernels.toString(), (String) text.invoke(mark));
+        }
     }
 
     private static void expectPlainOutcome(Trial trial, Method method, String... optionSets) throws Exception {

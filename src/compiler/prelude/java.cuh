@@ -131,6 +131,21 @@ template <typename T> JW_INLINE jlong jw_to_long(T a) {
     return a >= limit ? ~JW_LONG_MIN : a > -limit ? jlong(a) : a != a ? 0 : JW_LONG_MIN;
 }
 
+// A conversion has a quarter of the speed of an addition, or less. These put the bits under a power of two
+// instead.
+
+JW_INLINE double jw_word_to_double(jlong word) {
+    return __hiloint2double(0x43300000, int(word)) - 0x1p52;
+}
+
+JW_INLINE float jw_byte_to_float(int word, int byte) {
+#ifdef JWARP_EMULATOR
+    return __int_as_float(0x4b000000 | (word >> 8 * byte & 255)) - 0x1p23f;
+#else
+    return __int_as_float(__byte_perm(word, 0x4b000000, 0x7650 + byte)) - 0x1p23f;
+#endif
+}
+
 // In floating point a NaN wins, and -0.0 is less than 0.0.
 
 template <typename T> JW_INLINE T jw_min(T a, T b) {

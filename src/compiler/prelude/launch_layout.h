@@ -4,9 +4,11 @@
 enum {
     JW_MAX_EXITS = 60000,
     JW_WARP = 32,
-    JW_TILE = 8,             // elements whose lanes lie side by side in a block, to share what they load
-    JW_BLOCK = 256,          // threads at the most, and always a power of two
-    JW_WORDS_PER_GROUP = 128 // of marks; as many groups again make a large group
+    JW_TILE = 8,              // elements whose lanes lie side by side in a block, to share what they load
+    JW_BLOCK = 256,           // threads at the most, and always a power of two
+    JW_WORDS_PER_GROUP = 128, // of marks; as many groups again make a large group
+    JW_MAX_ROUND_TABLES = 8,
+    JW_MAX_ROUND_SOURCES = 32
 };
 
 typedef unsigned char jw_mark;
@@ -44,13 +46,14 @@ struct jw_launch {
     long long count;  // of its elements
     long long offset; // of the first among the outputs
     long long seed;
-    long long identity;           // of a reduction, if it has one
-    struct jw_exit_log *log;      // NULL if nothing can go into it
-    const struct jw_given *given; // in ascending order
-    void *outputs;                // or, for a fold, a total for each block
-    void *host_total;             // pinned
-    jw_mark *output_marks;        // or NULL, if each element has an output
-    unsigned long long *kept;     // by region: objects in the low half, entries in the high half
+    long long identity;                // of a reduction, if it has one
+    struct jw_exit_log *log;           // NULL if nothing can go into it
+    const struct jw_given *given;      // in ascending order
+    void *outputs;                     // or, for a fold, a total for each block
+    void *host_total;                  // pinned
+    jw_mark *output_marks;             // or NULL, if each element has an output
+    unsigned long long *kept;          // by region: objects in the low half, entries in the high half
+    void *rounds[JW_MAX_ROUND_TABLES]; // where each table's row 0 would lie
     unsigned given_count;
     unsigned threads; // `lanes` for each element, unless it is a fold
     int lanes;
@@ -67,6 +70,16 @@ struct jw_launch {
     // In jw_run_bundles, `count` and `lanes` are the threads', and these are what their copies have.
     unsigned bundled_count;
     int bundled_lanes;
+};
+
+struct jw_span {
+    int first, count;
+};
+
+// For jw_fill_rounds, followed by the argument of jw_run.
+struct jw_filling {
+    struct jw_span rows[JW_MAX_ROUND_TABLES];
+    struct jw_span held[JW_MAX_ROUND_SOURCES]; // the entries that are on the device
 };
 
 // For jw_pack_marks.

@@ -111,3 +111,8 @@ JW_INLINE jlong jw_random(jlong &seed) {
 JW_INLINE jlong jw_random_seed(const jw_launch &launch, jlong element) {
     return jw_scramble(jw_add(launch.seed, jw_scramble(element)));
 }
+
+// A round's row is filled whether or not the loop would load this entry.
+template <typename T> JW_INLINE T jw_load_if_held(const T *column, int index, jw_span held) {
+    return jw_in_bounds(jw_sub(index, held.first), held.count) ? column[index] : T(0);
+}

@@ -147,6 +147,20 @@ JW_INLINE void jw_add_output(const Work &in, jw_total_for<Work> &total,
     jw_add_total<Way>(in, total, {output.is_present, value, 0, value, value});
 }
 
+template <typename Way, typename Work, int batch>
+JW_INLINE void jw_add_batch(Way, const Work &in, jw_total_for<Work> &total,
+                            const jw_output<typename Work::Output> (&outputs)[batch]) {
+    JW_UNROLL for (int at = 0; at < batch; at++) jw_add_output<Way>(in, total, outputs[at]);
+}
+
+template <typename Work, int batch>
+JW_INLINE void jw_add_batch(jw_counting, const Work &, jw_total_for<Work> &total,
+                            const jw_output<typename Work::Output> (&outputs)[batch]) {
+    unsigned count = 0;
+    JW_UNROLL for (int at = 0; at < batch; at++) count += outputs[at].is_present;
+    total.count += count;
+}
+
 // Returns whether this thread has the block's total. Each waits only for earlier ones, and the order is kept.
 template <typename Way, typename Work>
 JW_INLINE bool jw_total_block(const Work &in, jw_total_for<Work> &total) {
@@ -163,17 +177,18 @@ JW_INLINE bool jw_total_block(const Work &in, jw_total_for<Work> &total) {
 }
 
 // Each block leaves a total, after that of the earlier launches.
-template <typename Way, int batch, typename Work> JW_INLINE void jw_fold(const Work &in) {
+// In a run the elements differ by constants, so that a product with one follows from the last by an addition.
+template <typename Way, int batch, bool in_runs, typename Work> JW_INLINE void jw_fold(const Work &in) {
     const jw_launch &launch = in.launch;
     jw_total_for<Work> total = {};
-    jlong index = jlong(jw_worker(launch)) * launch.thread_step, step = launch.element_step,
+    jlong index = jlong(jw_worker(launch)) * launch.thread_step, step = in_runs ? 1 : launch.element_step,
           end = jw_has_work(launch) ? jw_min(launch.count, index + launch.span * step) : 0;
     // Without a log no element exits, or has been given to the JVM.
     for (; batch > 1 && !launch.log && index + (batch - 1) * step < end; index += batch * step) {
         jw_output<typename Work::Output> outputs[batch] = {};
         JW_UNROLL for (int at = 0; at < batch; at++)
             Work::run(in, launch.first + index + at * step, 0, outputs[at]);
-        JW_UNROLL for (int at = 0; at < batch; at++) jw_add_output<Way>(in, total, outputs[at]);
+        jw_add_batch(Way(), in, total, outputs);
     }
     for (; index < end; index += step) jw_add_output<Way>(in, total, jw_evaluate(in, index, 0));
     if (jw_total_block<Way>(in, total))

@@ -10,11 +10,13 @@
 #define JW_AWAIT_EARLIER_THREADS()
 #define JW_UNROLL
 #define JW_UNROLL_PARTLY
+#define JW_UNROLL_HASTILY
 #else
 #define JW_SHARED __shared__
 #define JW_AWAIT_EARLIER_THREADS() __syncthreads()
 #define JW_UNROLL _Pragma("unroll")
 #define JW_UNROLL_PARTLY _Pragma("unroll 4")
+#define JW_UNROLL_HASTILY _Pragma("unroll 8")
 #endif
 
 // The thread's number among those that work; past all of them if it is idle in a thin warp.
