@@ -54,6 +54,7 @@ static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *jni, jthread thread)
         system_thread_group = (*jni)->NewGlobalRef(jni, groups[0]);
         jvmti_free(groups);
     }
+    arrays_start(jni);
     Error error;
     if (!hooks_install(jni, &error))
         engine_turn_off(&error);

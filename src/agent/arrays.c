@@ -1,65 +1,51 @@
 // Makes Java's arrays, and copies to and from them.
 #include "agent/jvm.h"
-#include "base/bulk_copy.h"
 #include "runtime/parts.h"
 
 #include <stdatomic.h>
 
 enum {
-    // Before it, a collection that finds a critical region is put off, and an allocation may fail for that.
-    FIRST_JDK_TO_PIN = 25
+    SMALLEST_VECTOR_COPY = 16 << 10 // repays a call into Java
 };
 
 #define PRIMITIVES(X)   \
     X(BOOLEAN, Boolean) \
     X(BYTE, Byte) X(CHAR, Char) X(SHORT, Short) X(INT, Int) X(LONG, Long) X(FLOAT, Float) X(DOUBLE, Double)
 
-// -Xcheck:jni gives each region a copy of the whole array, whose release would undo other threads' writes.
-static bool pins_in_place(JNIEnv *jni) {
-    jarray probe = (*jni)->NewIntArray(jni, 1);
-    if (clear_exception(jni)) return false;
-    void *first = (*jni)->GetPrimitiveArrayCritical(jni, probe, NULL);
-    void *second = first ? (*jni)->GetPrimitiveArrayCritical(jni, probe, NULL) : NULL;
-    if (second) (*jni)->ReleasePrimitiveArrayCritical(jni, probe, second, JNI_ABORT);
-    if (first) (*jni)->ReleasePrimitiveArrayCritical(jni, probe, first, JNI_ABORT);
-    (*jni)->DeleteLocalRef(jni, probe);
-    return !clear_exception(jni) && first && first == second;
+static jobject unsafe;
+static _Atomic(jmethodID) copy_memory;
+
+void arrays_start(JNIEnv *jni) {
+    jclass type = (*jni)->FindClass(jni, "jdk/internal/misc/Unsafe");
+    jfieldID instance =
+        type ? (*jni)->GetStaticFieldID(jni, type, "theUnsafe", "Ljdk/internal/misc/Unsafe;") : NULL;
+    if (instance) unsafe = (jobject)globalise(jni, (*jni)->GetStaticObjectField(jni, type, instance));
+    if (unsafe)
+        copy_memory =
+            (*jni)->GetMethodID(jni, type, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V");
+    clear_exception(jni);
+    (*jni)->DeleteLocalRef(jni, type);
 }
 
-bool arrays_may_be_pinned(void) {
-    static _Atomic enum {
-        UNASKED,
-        MAY,
-        MAY_NOT
-    } answer;
-    if (answer == UNASKED) {
-        jint version = 0;
-        (*jvmti)->GetVersionNumber(jvmti, &version);
-        int jdk = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
-        answer = jdk >= FIRST_JDK_TO_PIN && pins_in_place(current_jni()) ? MAY : MAY_NOT;
-    }
-    return answer == MAY;
-}
-
-// The JVM's own copy of a region moves eight bytes at a time, through the caches, and is half as fast.
-static bool copy_pinned(JNIEnv *jni, ArrayPart part, void *to, const void *from) {
-    if (part_bytes(part) < SMALLEST_BULK_COPY || !arrays_may_be_pinned()) return false;
-    char *elements = (*jni)->GetPrimitiveArrayCritical(jni, (jarray)part.array, NULL);
-    if (!elements) {
-        clear_exception(jni);
-        return false;
-    }
-    char *first = elements + part.first * type_size(part.type);
-    bulk_copy(to ? to : first, from ? from : first, part_bytes(part));
-    (*jni)->ReleasePrimitiveArrayCritical(jni, (jarray)part.array, elements, to ? JNI_ABORT : 0);
-    return true;
+// JNI's copy of a region moves eight bytes at a time, and Unsafe's a whole vector. A critical region would be
+// faster still, but G1 and Shenandoah cannot compact the heap around one, and another thread may then get an
+// OutOfMemoryError. False if the thread's stack is too full for the call.
+static bool copy_by_vectors(JNIEnv *jni, ArrayPart part, const void *buffer, bool to_heap) {
+    jarray array = (jarray)part.array;
+    jlong base =
+        copy_memory && part_bytes(part) >= SMALLEST_VECTOR_COPY ? JVM_WORLD.array_base(part.type) : 0;
+    if (!base || part.first + part.count > (size_t)(*jni)->GetArrayLength(jni, array)) return false;
+    jlong offset = base + (jlong)(part.first * type_size(part.type)), address = (jlong)(intptr_t)buffer;
+    (*jni)->CallVoidMethod(jni, unsafe, copy_memory, to_heap ? NULL : array, to_heap ? address : offset,
+                           to_heap ? array : NULL, to_heap ? offset : address, (jlong)part_bytes(part));
+    return !clear_exception(jni);
 }
 
 bool array_read(ArrayPart part, void *to) {
     if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, to);
     if (part.column) return move_column(part, to, NULL, false);
     JNIEnv *jni = current_jni();
-    if (copy_pinned(jni, part, to, NULL)) return true;
+    if (copy_by_vectors(jni, part, to, false)) return true;
     switch (part.type) {
 #define X(TYPE, Type)                                                                                      \
     case TYPE_##TYPE:                                                                                      \
@@ -76,7 +62,7 @@ bool array_write(ArrayPart part, const void *from) {
     if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, from);
     if (part.column) return move_column(part, from, NULL, true);
     JNIEnv *jni = current_jni();
-    if (copy_pinned(jni, part, NULL, from)) return true;
+    if (copy_by_vectors(jni, part, from, true)) return true;
     switch (part.type) {
 #define X(TYPE, Type)                                                                                        \
     case TYPE_##TYPE:                                                                                        \

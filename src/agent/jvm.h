@@ -51,7 +51,7 @@ int stack_trace(JavaObject thread, StackFrame *frames, int most);
 extern const Threads JVM_THREADS;
 
 // arrays.c
-bool arrays_may_be_pinned(void);
+void arrays_start(JNIEnv *jni);
 bool array_read(ArrayPart part, void *to);
 bool array_write(ArrayPart part, const void *from);
 JavaObject array_new(JavaType element, int32_t length);

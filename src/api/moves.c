@@ -13,7 +13,7 @@ enum {
 };
 
 static bool heap_failed(ApiCall *call) {
-    return api_fail(call, JW_OUT_OF_MEMORY, "the JVM had no memory or stack left for a copy");
+    return api_fail(call, JW_OUT_OF_MEMORY, WHY_PARTS_FAIL);
 }
 
 static bool move_small(ApiCall *call, DeviceAddress address, ArrayPart part, bool to_device) {

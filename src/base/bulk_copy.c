@@ -7,6 +7,7 @@
 #include <emmintrin.h>
 
 enum {
+    SMALLEST_STREAM = 32 << 10,
     LINE = 64,
     AHEAD = 6 << 10 // the processor's own prefetching stops at the end of each page
 };
@@ -26,14 +27,23 @@ static size_t stream_lines(char *to, const char *from, size_t size) {
     return size;
 }
 
+bool bulk_copy_passes_caches(size_t size) {
+    return size >= SMALLEST_STREAM;
+}
+
 void bulk_copy(void *to, const void *from, size_t size) {
-    size_t head = size < SMALLEST_BULK_COPY ? size : (LINE - (uintptr_t)to % LINE) % LINE;
+    size_t head = bulk_copy_passes_caches(size) ? (LINE - (uintptr_t)to % LINE) % LINE : size;
     memcpy(to, from, head);
     if (head == size) return;
     size_t done = size - stream_lines((char *)to + head, (const char *)from + head, size - head);
     memcpy((char *)to + done, (const char *)from + done, size - done);
 }
 #else
+bool bulk_copy_passes_caches(size_t size) {
+    (void)size;
+    return false;
+}
+
 void bulk_copy(void *to, const void *from, size_t size) {
     memcpy(to, from, size);
 }

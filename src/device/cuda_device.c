@@ -150,12 +150,12 @@ static bool wait_for(Device *device, DeviceQueue *queue, Error *error) {
     return CALL(device, "finish the work on the GPU", error, cuStreamSynchronize((CUstream)queue));
 }
 
-static bool is_busy(Device *device, DeviceQueue *queue) {
+static bool is_busy(Device *device, DeviceQueue *queue, bool *is, Error *error) {
     Cuda *cuda = cuda_of(device);
-    if (!cuda_enter(cuda, &(Error){0})) return false;
+    if (!cuda_enter(cuda, error)) return false;
     CUresult result = cuda->driver.cuStreamQuery((CUstream)queue);
-    leave(cuda);
-    return result == CUDA_ERROR_NOT_READY;
+    *is = result == CUDA_ERROR_NOT_READY;
+    return cuda_leave_with(cuda, *is ? CUDA_SUCCESS : result, "ask about a stream", error);
 }
 
 static bool build(Device *device, const KernelSource *source, DeviceModule **module, Error *error) {

@@ -154,8 +154,8 @@ typedef struct {
     bool (*sort)(Device *, DeviceQueue *, const DeviceSort *sort, Error *);
     bool (*call_library)(Device *, DeviceQueue *, LibraryCall *call, void *context, Error *);
     bool (*wait)(Device *, DeviceQueue *, Error *);
-    // Whether the queue has work under way. Only `wait` tells how that went.
-    bool (*is_busy)(Device *, DeviceQueue *);
+    // Whether the queue has work under way. If not, its work still needs a `wait`.
+    bool (*is_busy)(Device *, DeviceQueue *, bool *is, Error *);
     bool (*wait_for_all)(Device *, Error *);
     bool (*free_memory)(Device *, size_t *bytes, Error *);
     const DeviceEventOps *events;

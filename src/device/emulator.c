@@ -36,6 +36,7 @@ typedef struct Allocation {
 
 typedef struct Queue {
     struct Queue *next;
+    atomic_uint looks;
     bool failed;
     Error error; // the first, for `wait` to report
 } Queue;
@@ -327,10 +328,11 @@ static bool wait_for(Device *device, DeviceQueue *queue, Error *error) {
     return !failed;
 }
 
-// Work runs only in a wait.
-static bool is_busy(Device *device, DeviceQueue *queue) {
-    (void)device, (void)queue;
-    return false;
+// Work runs only in a wait. Every other look finds a queue busy, so that callers meet both answers.
+static bool is_busy(Device *device, DeviceQueue *queue, bool *is, Error *error) {
+    (void)device, (void)error;
+    *is = ((Queue *)queue)->looks++ % 2 == 0;
+    return true;
 }
 
 static bool wait_for_all(Device *device, Error *error) {

@@ -102,8 +102,8 @@ static bool wait_for_queue(Device *device, DeviceQueue *queue, Error *error) {
     return settle(device, queue, REAL->wait(device, queue, error) && works(device, error), error);
 }
 
-static bool is_busy(Device *device, DeviceQueue *queue) {
-    return REAL->is_busy(device, queue);
+static bool is_busy(Device *device, DeviceQueue *queue, bool *is, Error *error) {
+    return REAL->is_busy(device, queue, is, error);
 }
 
 static bool wait_for_all(Device *device, Error *error) {

@@ -1,9 +1,8 @@
 // The link is fastest with large loads, but one thread would take a millisecond to fill or empty one. So all
-// copiers work on the same load, a slice each. Loads and steps go along three tracks, on each of which they
-// keep their order.
+// copiers work on the same load, a slice each. Loads and steps go along three tracks. Each has a queue of its
+// own and may end before an older one, but its arrival counts only after that one's.
 #include "runtime/conveyor.h"
 
-#include "base/bulk_copy.h"
 #include "base/os_thread.h"
 #include "runtime/copiers.h"
 #include "runtime/parts.h"
@@ -18,8 +17,6 @@ enum {
     SPIN_NANOS = 300000,
     LOCK_TRIES = 1000
 };
-
-static const char HEAP_FAILED[] = "the JVM had no memory or stack left for a copy";
 
 // A step is a load with nothing in it.
 typedef struct {
@@ -219,19 +216,6 @@ static void note_queued(Conveyor *conveyor, Task task) {
     announce_progress(conveyor);
 }
 
-// The JVM writes through the cache, so it would first have to fetch each line of the stage, and the device
-// would then have to take that from this core.
-static bool fill_slice(ArrayPart slice, char *bytes, char *tray) {
-    if (part_bytes(slice) < SMALLEST_BULK_COPY || part_is_read_in_bulk(slice)) return part_read(slice, bytes);
-    size_t size = type_size(slice.type);
-    for (size_t done = 0; done < slice.count; done += TRAY_BYTES / size) {
-        ArrayPart some = part_slice(slice, done, TRAY_BYTES / size);
-        if (!part_read(some, tray)) return false;
-        bulk_copy(bytes + done * size, tray, part_bytes(some));
-    }
-    return true;
-}
-
 // Each of these is called with the mutex, and lets go of it while it works.
 
 static bool run_start(Conveyor *conveyor, Task task) {
@@ -265,11 +249,12 @@ static bool run_slice(Conveyor *conveyor, Task task, int copier, Error *error) {
     char *bytes = load->bytes + task.first * type_size(slice.type);
     const uint64_t *marks = load->marks ? load->marks + task.first / MARKS_PER_WORD : NULL;
     os_unlock(&conveyor->mutex);
-    bool copied = task.kind == TASK_FILL
-                      ? fill_slice(slice, bytes, conveyor->link->trays + (size_t)copier * TRAY_BYTES)
-                      : part_write(slice, bytes, marks);
+    bool copied =
+        task.kind == TASK_FILL
+            ? part_read_for_device(slice, bytes, conveyor->link->trays + (size_t)copier * TRAY_BYTES)
+            : part_write(slice, bytes, marks);
     lock(conveyor);
-    if (!copied) return fail(error, "%s", HEAP_FAILED);
+    if (!copied) return fail(error, WHY_PARTS_FAIL);
     load->copied += task.count;
     if (load->copied < load->part.count) return true;
     if (task.kind == TASK_FILL) return run_link(conveyor, task, error);
@@ -281,8 +266,10 @@ static bool run_watch(Conveyor *conveyor, Task task, Error *error) {
     Device *device = conveyor->link->device;
     Track *track = &conveyor->tracks[task.track];
     os_unlock(&conveyor->mutex);
-    bool is_busy = task.kind == TASK_LOOK && device->ops->is_busy(device, task.load->queue);
-    bool is_sound = is_busy || device->ops->wait(device, task.load->queue, error);
+    bool is_busy = false;
+    bool is_sound =
+        (task.kind == TASK_WAIT || device->ops->is_busy(device, task.load->queue, &is_busy, error)) &&
+        (is_busy || device->ops->wait(device, task.load->queue, error));
     lock(conveyor);
     track->is_watched = false;
     track->next_look = is_busy ? os_nanos() + LOOK_NANOS : 0;

@@ -104,9 +104,11 @@ void copiers_run(void (*work)(int, void *), void *context, size_t wanted) {
 
     work(0, context);
 
-    for (int64_t end = os_nanos() + STRAGGLING_NANOS; task.working && os_nanos() < end;) continue;
     os_lock(&mutex);
     *link_to(&task) = task.next;
+    os_unlock(&mutex);
+    for (int64_t end = os_nanos() + STRAGGLING_NANOS; task.working && os_nanos() < end;) continue;
+    os_lock(&mutex);
     while (task.working) os_wait(&finished, &mutex);
     os_unlock(&mutex);
 }

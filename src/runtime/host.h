@@ -164,7 +164,6 @@ typedef struct {
     // Lets a thread of jwarp's own use the heap, from now on.
     bool (*adopt_thread)(const char *name);
     void (*leave_thread)(void);
-    bool (*pins_arrays)(void); // so that it copies a large part of one in bulk
     // These fail only if the thread's stack or the heap is full.
     bool (*read)(ArrayPart part, void *to);
     bool (*write)(ArrayPart part, const void *from);

@@ -1,10 +1,11 @@
 #include "runtime/link.h"
 
 #include "runtime/copiers.h"
+#include "runtime/parts.h"
 
 bool link_open(Link *link, Device *device, Error *error) {
     size_t copiers = (size_t)copiers_start(), stage_bytes = copiers * LARGEST_SLICE_BYTES;
-    size_t all_stages = stage_bytes * TRACK_STEPS * TRACK_PLACES;
+    size_t all_stages = stage_bytes * STAGED_TRACKS * TRACK_PLACES;
     void *stages;
     if (!device->ops->allocate_pinned(device, all_stages + copiers * TRAY_BYTES, &stages, error))
         return false;

@@ -12,8 +12,8 @@ typedef enum {
 
 enum {
     TRACK_PLACES = 8,
-    LARGEST_SLICE_BYTES = 256 << 10, // a stage holds one for each copier
-    TRAY_BYTES = 64 << 10
+    STAGED_TRACKS = TRACK_STEPS,
+    LARGEST_SLICE_BYTES = 256 << 10 // a stage holds one for each copier
 };
 
 typedef struct {

@@ -64,8 +64,17 @@ bool part_read(ArrayPart part, void *to) {
     return true;
 }
 
-bool part_is_read_in_bulk(ArrayPart part) {
-    return part.column ? part.column->kind == COLUMN_BYTES : engine.host->pins_arrays();
+// The JVM writes through the cache, so it would first have to fetch each line of the stage, and the device
+// would then have to take that from this core.
+bool part_read_for_device(ArrayPart part, char *stage, char *tray) {
+    if (!bulk_copy_passes_caches(part_bytes(part)) || own_bytes(part)) return part_read(part, stage);
+    size_t size = type_size(part.type);
+    for (size_t done = 0; done < part.count; done += TRAY_BYTES / size) {
+        ArrayPart some = part_slice(part, done, TRAY_BYTES / size);
+        if (!part_read(some, tray)) return false;
+        bulk_copy(stage + done * size, tray, part_bytes(some));
+    }
+    return true;
 }
 
 static bool write_slice(ArrayPart part, const char *from, const uint64_t *marks) {

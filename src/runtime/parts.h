@@ -5,12 +5,15 @@
 #include "runtime/host.h"
 
 enum {
-    MARKS_PER_WORD = 64
+    MARKS_PER_WORD = 64,
+    TRAY_BYTES = 64 << 10
 };
 
+#define WHY_PARTS_FAIL "the JVM had no memory or stack left for a copy"
+
 bool part_read(ArrayPart part, void *to);
-// Whether that goes past the caches by itself.
-bool part_is_read_in_bulk(ArrayPart part);
+// The same, past the caches. The tray is the thread's own scratch space.
+bool part_read_for_device(ArrayPart part, char *stage, char *tray);
 // Writes the marked entries; all of them if `marks` is NULL.
 bool part_write(ArrayPart part, const char *from, const uint64_t *marks);
 // Narrows the part, whose marks start at its first entry, to the words that have any. Returns those.

@@ -1,16 +1,21 @@
 import java.util.List;
 
-/** Large copies. Most other tests run with -Xcheck:jni, under which no array is pinned, and with few copiers. */
+/** Large copies. Most other tests have small ones, and few copiers. */
 final class CopyTests implements Suite {
     private static final long DENSE_BYTES = 1_200_001L * Long.BYTES;
 
     @Override
     public void define(Plan plan) {
         for (String collector : List.of("Serial", "Parallel", "G1", "Z", "Shenandoah")) {
-            plan.onNewestJdk(25, "pinned." + collector, trial -> {
-                List<String> flags = List.of("-XX:+Use" + collector + "GC", "-Xmx256m");
-                if (trial.plain(flags, "-version").run().status() != 0) throw new Trial.Skipped("this JDK lacks " + flags);
-                expectPlainOutcome(trial, "types", trial.plain(flags, Build.agentFlag(Trial.FORCED)));
+            plan.onNewestJdk(17, "collected." + collector, trial -> expectPlainOutcome(trial, "types",
+                    trial.plain(smallHeap(trial, collector), Build.agentFlag(Trial.FORCED))));
+        }
+        // Older ones leave large arrays where they are.
+        for (String collector : List.of("G1", "Shenandoah")) {
+            plan.onNewestJdk(21, "compacted." + collector, trial -> {
+                Command jvm = trial.plain(smallHeap(trial, collector), Build.agentFlag(Trial.FORCED));
+                Expect.contains(jvm.add(Build.program("programs", "CompactedHeap")).run().succeeded().out(), "refused 0");
+                Expect.fullyOffloaded(trial.report());
             });
         }
         plan.onOldestAndNewestJdk("checked", trial -> expectPlainOutcome(trial, "types", trial.withAgent(Trial.FORCED)));
@@ -23,6 +28,12 @@ final class CopyTests implements Suite {
             expectPlainOutcome(trial, "dense", trial.withAgent(Trial.FORCED));
             Expect.equal(DENSE_BYTES, trial.report().sites().get(0).bytesDown(), trial.report());
         });
+    }
+
+    private static List<String> smallHeap(Trial trial, String collector) throws Exception {
+        List<String> flags = List.of("-XX:+Use" + collector + "GC", "-Xms256m", "-Xmx256m");
+        if (trial.plain(flags, "-version").run().status() != 0) throw new Trial.Skipped("this JDK lacks " + flags);
+        return flags;
     }
 
     private static void expectPlainOutcome(Trial trial, String work, Command jvm) throws Exception {

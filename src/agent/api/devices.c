@@ -18,6 +18,7 @@ API_NATIVE(void, start, jobject thread_group) {
     if (!system_thread_group) system_thread_group = (*jni)->NewGlobalRef(jni, thread_group);
     if (!engine.host) {
         (*jni)->GetJavaVM(jni, &java_vm);
+        arrays_start(jni);
         engine.host = &JVM_HOST;
     }
     os_unlock(&mutex);
