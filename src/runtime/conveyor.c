@@ -11,6 +11,7 @@ enum {
     SMALLEST_LOAD_BYTES = 2 * LARGEST_SLICE_BYTES,
     FEWEST_LOADS = 8, // the link is idle while the first is filled and the last one emptied
     SLICES_PER_LOAD = 8,
+    FEWEST_WHOLE_LOADS = 64,
     DOWNLOADS_AHEAD = 4, // the fastest of 2 to 8 on two kinds of Xeon
     LOOK_NANOS = 15000,
     // To sleep and be woken takes longer than most waits.
@@ -45,6 +46,7 @@ typedef struct {
     const Steps *steps;
     Link *link;
     size_t load_bytes, slice_bytes;
+    bool empties_whole_loads;
     OsMutex mutex;
     OsCondition progressed;
     atomic_int events;
@@ -167,6 +169,14 @@ static Task watch_a_track(Conveyor *conveyor, bool has_slices) {
     return (Task){0};
 }
 
+// With copies both ways the host's memory is the limit, and HotSpot passes the caches only in a copy of
+// megabytes. The last loads are still shared, since nothing hides their time.
+static size_t slice_bytes(Conveyor *conveyor, Task slice) {
+    bool is_whole = conveyor->empties_whole_loads && slice.kind == TASK_EMPTY && !slice.load->part.column &&
+                    !slice.load->marks && next_part(conveyor, TRACK_DOWN).count;
+    return is_whole ? conveyor->load_bytes : conveyor->slice_bytes;
+}
+
 // Needs the mutex, as do the two that follow.
 static Task next_task(Conveyor *conveyor) {
     Task task = start_step(conveyor);
@@ -177,7 +187,8 @@ static Task next_task(Conveyor *conveyor) {
     if (task.kind != TASK_NONE || slice.kind == TASK_NONE) return task;
     Load *load = slice.load;
     slice.first = load->dealt;
-    slice.count = MIN(load->part.count - load->dealt, conveyor->slice_bytes / type_size(load->part.type));
+    slice.count =
+        MIN(load->part.count - load->dealt, slice_bytes(conveyor, slice) / type_size(load->part.type));
     load->dealt += slice.count;
     return slice;
 }
@@ -339,6 +350,7 @@ bool conveyor_run(Link *link, const ConveyorOrder *order, StepsRun *run, Traffic
                          link,
                          load_bytes,
                          MIN(LARGEST_SLICE_BYTES, load_bytes / SLICES_PER_LOAD),
+                         order->goes_up && order->goes_down && total >= FEWEST_WHOLE_LOADS * load_bytes,
                          OS_MUTEX_INIT,
                          OS_CONDITION_INIT,
                          .tracks = {[TRACK_UP].piece = order->goes_up ? 0 : pieces,
