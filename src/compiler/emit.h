@@ -17,7 +17,7 @@ void emit_argument_name(Buffer *source, Argument argument);
 void emit_name(Buffer *source, const Value *value);
 void emit_constant(Buffer *source, JavaType type, int64_t bits);
 // The statement, if any, that gives the value its effect.
-void emit_statement(Buffer *source, const Value *value, bool trusted);
+void emit_statement(Buffer *source, const Tuning *tuning, const Value *value, bool trusted);
 void emit_hasty_statement(Buffer *source, const Value *value);
 
 // emit_fresh.c: what lies in a thread's own memory.

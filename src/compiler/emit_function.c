@@ -226,7 +226,7 @@ void emit_placed_value(Emitter *emitter, const Value *value) {
     else if (emitter->is_hasty && tuning->hasty[value->id])
         emit_hasty_statement(emitter->source, value);
     else if (!emit_if_fixed(emitter, value))
-        emit_statement(emitter->source, value, tuning->trusted[value->id]);
+        emit_statement(emitter->source, tuning, value, tuning->trusted[value->id]);
 }
 
 void emit_block(Emitter *emitter, const Block *block) {

@@ -36,7 +36,7 @@ static void emit_input(const Emitter *emitter, const Value *value) {
     if (!is_really_loaded(tuning, value)) {
         Value alone = *value;
         alone.twin = NULL;
-        emit_statement(source, &alone,
+        emit_statement(source, tuning, &alone,
                        tuning->trusted[value->id] && (value->op == OP_LOAD || value->op == OP_ROW_OF));
         return;
     }

@@ -141,10 +141,17 @@ static void emit_operation(Buffer *source, const Value *value, bool trusted) {
     }
 }
 
-static void emit_row(Buffer *source, const Value *row, bool trusted) {
+// Whether a user of the value may name its operands instead. A constant or a table's entry comes without them,
+// and a recursive call in between saves only the value.
+static bool has_operands_at_hand(const Tuning *tuning, const Value *value) {
+    return !value_is_fixed(tuning, value) && !tuning->tables.of[value->id].is_moved &&
+           !value->block->function->is_recursive;
+}
+
+static void emit_row(Buffer *source, const Tuning *tuning, const Value *row, bool trusted) {
     const Value *reference = operand(row, 0);
     bool is_listed = reference->op == OP_LOAD && slot_is_listed(reference->slot);
-    if (!is_listed || !trusted || row->block->function->is_recursive) {
+    if (!is_listed || !trusted || !has_operands_at_hand(tuning, reference)) {
         emit_call(source, is_listed ? "jw_row_of_loaded" : "jw_row_of", row);
         return;
     }
@@ -160,7 +167,7 @@ static bool has_constant(const Value *value, Op op, int64_t least, int64_t most)
 }
 
 // Returns whether it converts a half of a long or a byte of an int, which have quicker ways.
-static bool emit_if_narrow(Buffer *source, const Value *conversion) {
+static bool emit_if_narrow(Buffer *source, const Tuning *tuning, const Value *conversion) {
     const Value *from = operand(conversion, 0);
     if (conversion->type == TYPE_DOUBLE && from->type == TYPE_LONG &&
         (has_constant(from, OP_AND, 0, UINT32_MAX) || has_constant(from, OP_USHR, 32, 63))) {
@@ -170,17 +177,16 @@ static bool emit_if_narrow(Buffer *source, const Value *conversion) {
     if (conversion->type != TYPE_FLOAT || from->type != TYPE_INT ||
         !has_constant(from, OP_AND, UINT8_MAX, UINT8_MAX))
         return false;
-    // A recursive call in between saves only the operand.
-    const Value *word = conversion->block->function->is_recursive ? from : operand(from, 0);
+    const Value *word = has_operands_at_hand(tuning, from) ? operand(from, 0) : from;
     bool is_shifted = (has_constant(word, OP_SHR, 8, 24) || has_constant(word, OP_USHR, 8, 24)) &&
-                      operand(word, 1)->bits % 8 == 0;
+                      operand(word, 1)->bits % 8 == 0 && has_operands_at_hand(tuning, word);
     buffer_printf(source, "jw_byte_to_float(");
     emit_name(source, is_shifted ? operand(word, 0) : word);
     buffer_printf(source, ", %d)", is_shifted ? (int)operand(word, 1)->bits / 8 : 0);
     return true;
 }
 
-static void emit_expression(Buffer *source, const Value *value, bool trusted) {
+static void emit_expression(Buffer *source, const Tuning *tuning, const Value *value, bool trusted) {
     const Function *function = value->block->function;
     if (value->op == OP_LOAD && trusted && slot_is_listed(value->slot)) {
         emit_call(source, value->type == TYPE_REFERENCE ? "jw_rows" : "int", value);
@@ -191,7 +197,7 @@ static void emit_expression(Buffer *source, const Value *value, bool trusted) {
     } else if (value->op == OP_CALL) {
         emit_call(source, value->intrinsic->function, value);
     } else if (value->op == OP_ROW_OF) {
-        emit_row(source, value, trusted);
+        emit_row(source, tuning, value, trusted);
     } else if (value->op == OP_REGION_OF) {
         emit_call(source, "jw_region_of", value);
     } else if (value->op == OP_REFERENCE) {
@@ -210,7 +216,7 @@ static void emit_expression(Buffer *source, const Value *value, bool trusted) {
         emit_operation(source, value, trusted);
     } else if (value_is_integer(value) && !value_is_integer(operand(value, 0))) {
         emit_call(source, value->type == TYPE_INT ? "jw_to_int" : "jw_to_long", value);
-    } else if (!emit_if_narrow(source, value)) {
+    } else if (!emit_if_narrow(source, tuning, value)) {
         emit_call(source, c_type(value->type), value);
     }
 }
@@ -257,7 +263,7 @@ static void emit_assignment(Buffer *source, const Value *value) {
     buffer_printf(source, "; ");
 }
 
-void emit_statement(Buffer *source, const Value *value, bool trusted) {
+void emit_statement(Buffer *source, const Tuning *tuning, const Value *value, bool trusted) {
     if (value->op == OP_CHECK || value->op == OP_CHECK_INDEX) {
         if (trusted) return;
         emit_call(source, value->op == OP_CHECK ? "if (!" : "if (!jw_in_bounds", value);
@@ -276,7 +282,7 @@ void emit_statement(Buffer *source, const Value *value, bool trusted) {
         if (value->id < value->twin->id) emit_twins(source, value);
     } else if (value->op != OP_PHI) {
         buffer_printf(source, "v%d = ", value->id);
-        emit_expression(source, value, trusted);
+        emit_expression(source, tuning, value, trusted);
         buffer_printf(source, "; ");
     }
 }

@@ -99,6 +99,32 @@ public final class RoundTables {
         }).toArray();
     }
 
+    /** The row holds the byte, and not the word that it came from. */
+    @Tuned(FILLS) @Check.Offloads public static Object aByteThatIsConvertedAfterTheLoop() {
+        int[] pixels = Cases.randomInts(300, 1 << 24);
+        return Cases.range(Cases.N).mapToDouble(i -> {
+            for (int pixel : pixels) {
+                int green = pixel >> 8 & 255, shifted = pixel >> 16;
+                if (Math.sqrt(green) / 3 > i % 6) return green * 0.5f + (shifted & 255);
+            }
+            return -1;
+        }).toArray();
+    }
+
+    /** The row holds the reference, and not its index. */
+    @Tuned(FILLS) @Check.Offloads public static Object anObjectThatIsReadAfterTheLoop() {
+        Point[] palette = IntStream.range(0, 256).mapToObj(i -> new Point(i, 3 * i)).toArray(Point[]::new);
+        int[] codes = Cases.randomInts(300, 1 << 24);
+        double[] weights = Cases.matrix(1, 300)[0];
+        return Cases.range(Cases.N).mapToDouble(i -> {
+            for (int j = 0; j < codes.length; j++) {
+                Point point = palette[codes[j] & 255];
+                if (Math.sqrt(weights[j]) / 3 > i % 60 * 0.01) return point.x;
+            }
+            return -1;
+        }).toArray();
+    }
+
     @Tuned(FILLS) @Check.Offloads public static Object sinesAndCosinesInAFold() {
         double[] angles = Cases.matrix(1, 200)[0];
         return Cases.range(Cases.N).mapToLong(i -> {

@@ -50,6 +50,17 @@ public final class Shortcuts {
         return bytes;
     }
 
+    /** A kernel takes the length of a scratch array for a constant, and does not work out what it came from. */
+    @Check.Offloads public static Object aByteThatIsTakenForAConstant() {
+        int[] header = new int[267];
+        return Cases.range(300).mapToDouble(i -> {
+            int count = header.length * 257 & 255;
+            float[] samples = new float[count];
+            for (int at = 0; at < count; at++) samples[at] = i * at;
+            return samples[i % 7] / count;
+        }).toArray();
+    }
+
     private static float shade(int word, int depth) {
         int green = word * 77 >> 8 & 255;
         return depth == 0 ? 0 : shade(word + 1, depth - 1) / 2 + shade(word + 2, depth / 2) + green;
