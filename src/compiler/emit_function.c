@@ -159,11 +159,27 @@ static void emit_doubt_test(const Emitter *emitter) {
     if (emitter->is_hasty) buffer_printf(emitter->source, "if (doubt) return 0; ");
 }
 
-// A wrong value could keep a loop going. One that counts has its ends when it is entered.
+static bool may_end_early(const Emitter *emitter, const Loop *loop) {
+    const Tuning *tuning = emitter->tuning;
+    EACH (each, emitter->program->graph.blocks) {
+        const Block *block = *each;
+        if (!loop_contains(loop, block)) continue;
+        EACH (value, block->values)
+            if ((*value)->exit && !tuning->trusted[(*value)->id]) return true;
+        if (block == loop->header || block->end != END_BRANCH || value_is_fixed(tuning, block->condition))
+            continue;
+        if (!loop_contains(loop, block->successors[0]) || !loop_contains(loop, block->successors[1]))
+            return true;
+    }
+    return false;
+}
+
+// A wrong value could keep a loop going. One that only its counter ends has its ends when it is entered.
 static bool decides_rounds(const Emitter *emitter, const Block *from, const Block *to) {
     const Loop *loop = to->loop;
-    if (!loop || loop->header != to || emitter->tuning->unrolled[loop->id]) return false;
-    return loop_contains(loop, from) != (loop->counter != NULL);
+    if (!emitter->is_hasty || !loop || loop->header != to || emitter->tuning->unrolled[loop->id])
+        return false;
+    return loop_contains(loop, from) ? !loop->counter || may_end_early(emitter, loop) : loop->counter != NULL;
 }
 
 // The blocks on the way are written out once more.

@@ -115,6 +115,32 @@ public final class Haste {
         }).toArray();
     }
 
+    @Tuned(HASTE) @Check.Offloads public static Object aDoubtEndsALoopThatOnlyCountsItsRounds() {
+        double[] values = Cases.matrix(1, FEW)[0];
+        values[0] = 1e-200;
+        return Cases.range(FEW).mapToLong(i -> {
+            double root = 1;
+            for (long round = 0; round < Long.MAX_VALUE; round++) {
+                root = (root + values[i] / root) / 2;
+                if (Math.abs(root * root - values[i]) <= 1e-12 * values[i]) return round;
+            }
+            return -1;
+        }).toArray();
+    }
+
+    @Tuned(HASTE) public static Object aDoubtEndsALoopThatOnlyAnExceptionEnds() {
+        double[] values = tinyAt(0);
+        return Cases.thrownBy(() -> Cases.range(FEW).mapToDouble(i -> {
+            double sum = 0;
+            for (long round = 0, end = i == 0 ? Long.MAX_VALUE : 150; round < end; round++) {
+                double half = values[i] * (round + 1) / (values[i] * (2 * round + 2));
+                if (round > 200 && half < 1) throw new ArithmeticException();
+                sum += half;
+            }
+            return sum;
+        }).toArray());
+    }
+
     @Tuned(HASTE) @Check.Offloads public static Object scratchArraysStartAfresh() {
         double[] values = tinyAt(249);
         return Cases.range(FEW).mapToDouble(i -> {
