@@ -141,8 +141,8 @@ static void emit_operation(Buffer *source, const Value *value, bool trusted) {
     }
 }
 
-// Whether a user of the value may name its operands instead. A constant or a table's entry comes without them,
-// and a recursive call in between saves only the value.
+// Whether a user of the value may name its operands instead. A constant or a table's entry comes without
+// them, and a recursive call in between saves only the value.
 static bool has_operands_at_hand(const Tuning *tuning, const Value *value) {
     return !value_is_fixed(tuning, value) && !tuning->tables.of[value->id].is_moved &&
            !value->block->function->is_recursive;
