@@ -1,13 +1,14 @@
 // Spells the loops' tables: their rows, the code that fills them, and loads from them.
 #include "compiler/emit.h"
 
+// A field cannot have its value's name, which in a bundle is a macro.
 static void emit_fields(Buffer *source, const Program *program, const Tuning *tuning, int table,
                         bool are_wide) {
     EACH_VALUE (each, &program->graph) {
         const Value *value = *each;
         if (is_stored_in(&tuning->tables, value, table) &&
             (type_size(value->type) == sizeof(int64_t)) == are_wide)
-            buffer_printf(source, "    %s v%d;\n", c_type(value->type), value->id);
+            buffer_printf(source, "    %s of%d;\n", c_type(value->type), value->id);
     }
 }
 
@@ -24,7 +25,7 @@ void emit_row_types(Buffer *source, const Program *program, const Tuning *tuning
 void emit_table_entry(const Emitter *emitter, const Value *value) {
     const RoundTables *tables = &emitter->tuning->tables;
     int number = tables->of[value->id].table;
-    buffer_printf(emitter->source, "static_cast<Round%d *>(launch.rounds[%d])[v%d].v%d", number, number,
+    buffer_printf(emitter->source, "static_cast<Round%d *>(launch.rounds[%d])[v%d].of%d", number, number,
                   tables->at[number].loop->counter->id, value->id);
 }
 

@@ -99,6 +99,18 @@ public final class RoundTables {
         }).toArray();
     }
 
+    /** The first loop makes a bundle pay. In the second, its elements are in different rows. */
+    @Tuned(FILLS) @Check.Offloads public static Object aBundleWhoseRoundsStartApart() {
+        double[] weights = Cases.matrix(1, 1500)[0], sums = new double[Cases.N];
+        Cases.range(Cases.N).forEach(i -> {
+            double sum = 0;
+            for (double weight : weights) sum += weight * i;
+            for (int j = i & 7; j < 200; j += 5) sum += Math.sqrt(weights[j]) * i;
+            sums[i] = sum;
+        });
+        return sums;
+    }
+
     /** The row holds the byte, and not the word that it came from. */
     @Tuned(FILLS) @Check.Offloads public static Object aByteThatIsConvertedAfterTheLoop() {
         int[] pixels = Cases.randomInts(300, 1 << 24);
