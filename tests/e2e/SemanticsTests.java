@@ -19,10 +19,13 @@ final class SemanticsTests implements Suite {
                 plan.onOldestAndNewestJdk(name, trial -> {
                     expectPlainOutcome(trial, method, Trial.FORCED);
                     if (isMarked(method)) Expect.fullyOffloaded(trial.report());
+                    Expect.kernelsCompiled(trial.report());
                     expectTuning(trial, method);
                 });
-                plan.onMiddleJdk(name + ".takingTurns", trial -> expectPlainOutcome(trial, method,
-                        "device=" + Settings.DEVICE + ",force,interleave", "device=" + Settings.DEVICE));
+                plan.onMiddleJdk(name + ".takingTurns", trial -> {
+                    expectPlainOutcome(trial, method, "device=" + Settings.DEVICE + ",force,interleave,report=" + Trial.REPORT, "device=" + Settings.DEVICE);
+                    Expect.kernelsCompiled(trial.report());
+                });
                 if (Settings.DEVICE.equals("emulator") && (Settings.SPLITS_ALL || name.hashCode() % SPLIT_SAMPLING == 0)) {
                     plan.onMiddleJdk(name + ".split", trial -> {
                         expectPlainOutcome(trial, method, Trial.FORCED + ",gpus=0+1+2");

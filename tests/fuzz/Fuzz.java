@@ -114,7 +114,7 @@ final class Fuzz {
             FuzzBatch.Result result = new FuzzBatch(folder, () -> jvm(folder), () -> jvm(folder).add(jvmFlags, agent), timeout).run(start, length);
             if (result.differences().isEmpty() && !keepsFiles) Folders.delete(folder);
             record(result);
-        } catch (Exception | StackOverflowError e) {
+        } catch (Exception | StackOverflowError | AssertionError e) {
             recordFailure(start, length, e);
         }
     }

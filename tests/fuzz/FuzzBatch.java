@@ -87,7 +87,11 @@ record FuzzBatch(Path folder, Supplier<Command> plain, Supplier<Command> tested,
             if (!result.out().contains(Runner.BEGIN)) throw new IllegalStateException("the JVM ran no program\n" + result);
             collect(result, rest, outcomes);
             Path report = folder.resolve(Trial.REPORT);
-            if (Files.exists(report)) sites.addAll(Report.read(report).sites());
+            if (Files.exists(report)) {
+                Report written = Report.read(report);
+                Expect.kernelsCompiled(written);
+                sites.addAll(written.sites());
+            }
             Files.deleteIfExists(report);
         }
         return outcomes;

@@ -28,6 +28,11 @@ final class Expect {
         that(report.isFullyOffloaded(), "every call to go to the device", report);
     }
 
+    /** Otherwise the JVM does the work, and the outcome does not show it. */
+    static void kernelsCompiled(Report report) {
+        for (Report.Site site : report.sites()) that(!site.reason().contains("cannot compile the kernel"), "a kernel that compiles", site);
+    }
+
     /** A failure that says why in one line of standard error, which has all these parts. */
     static void oneLineError(Command.Result result, String... parts) {
         that(result.status() != 0, "a failure", result);
