@@ -47,6 +47,7 @@ static bool apply_api_property(Error *error) {
 // event they would turn off the JVM's caches of classes.
 static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *jni, jthread thread) {
     (void)environment, (void)thread;
+    arrays_start(jni); // for the explicit API too
     if (engine_state() == ENGINE_OFF && !options.report && !options.verbose) return;
     jint count;
     jthreadGroup *groups;
@@ -54,7 +55,6 @@ static void JNICALL on_start(jvmtiEnv *environment, JNIEnv *jni, jthread thread)
         system_thread_group = (*jni)->NewGlobalRef(jni, groups[0]);
         jvmti_free(groups);
     }
-    arrays_start(jni);
     Error error;
     if (!hooks_install(jni, &error))
         engine_turn_off(&error);

@@ -29,7 +29,7 @@ void arrays_start(JNIEnv *jni) {
 
 // JNI's copy of a region moves eight bytes at a time, and Unsafe's a whole vector. A critical region would be
 // faster still, but G1 and Shenandoah cannot compact the heap around one, and another thread may then get an
-// OutOfMemoryError. False if the thread's stack is too full for the call.
+// OutOfMemoryError. Returns whether it has copied.
 static bool copy_by_vectors(JNIEnv *jni, ArrayPart part, const void *buffer, bool to_heap) {
     jarray array = (jarray)part.array;
     jlong base =

@@ -103,7 +103,7 @@ static bool wait_for_queue(Device *device, DeviceQueue *queue, Error *error) {
 }
 
 static bool is_busy(Device *device, DeviceQueue *queue, bool *is, Error *error) {
-    return REAL->is_busy(device, queue, is, error);
+    return REAL->is_busy(device, queue, is, error) && works(device, error);
 }
 
 static bool wait_for_all(Device *device, Error *error) {

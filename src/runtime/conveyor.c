@@ -1,6 +1,6 @@
 // The link is fastest with large loads, but one thread would take a millisecond to fill or empty one. So all
-// copiers work on the same load, a slice each. Loads and steps go along three tracks. Each has a queue of its
-// own and may end before an older one, but its arrival counts only after that one's.
+// copiers work on the same load, a slice each. Loads and steps go along three tracks. Each load or step has a
+// queue of its own and may end before an older one, but its arrival counts only after that one's.
 #include "runtime/conveyor.h"
 
 #include "base/os_thread.h"
