@@ -44,8 +44,9 @@ typedef struct {
     bool *unrolled; // likewise
     bool has_one_round;   // for each lane, in each spread loop
     bool has_own_scratch; // each thread's lies in one piece, since threads will not keep in step
-    int few_blocks; // for each processor, if all fit at once and so may share all its registers; or else 0
-    bool *hasty;    // by value id, or NULL: see prelude/haste.cuh
+    int few_blocks;       // for each processor, if no more can run at once, so that these may share all its
+                          // registers; or else 0
+    bool *hasty;          // by value id, or NULL: see prelude/haste.cuh
     RoundTables tables;
     BundleShape bundle;
     int batch;       // elements that a thread of a fold works on at once
@@ -78,6 +79,8 @@ bool is_really_loaded(const Tuning *tuning, const Value *value);
 
 // unroll.c
 void choose_unrolled_loops(const Ranges *ranges, const bool *spread, bool *unrolled);
+// An estimate, for one thread.
+int64_t array_bytes_in_registers(const Ranges *ranges, const bool *unrolled);
 
 // round_tables.c. This needs the tuning's assumptions and loops.
 void choose_round_tables(Arena *arena, const Ranges *ranges, Tuning *tuning, size_t most_bytes,

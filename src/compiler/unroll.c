@@ -13,13 +13,25 @@ typedef struct {
     bool small, large; // scratch arrays that a loop walks over
 } Walked;
 
-static void note_array(const Ranges *ranges, const Value *access, const Loop *loop, Walked *walked) {
-    if ((access->op != OP_LOAD && access->op != OP_STORE) || access->slot->kind != SLOT_ELEMENTS) return;
+// NULL unless the value is a load or store in one.
+static const Region *scratch_array_of(const Value *access) {
+    if ((access->op != OP_LOAD && access->op != OP_STORE) || access->slot->kind != SLOT_ELEMENTS) return NULL;
     const Region *array = access->slot->owner;
-    if (!region_is_scratch(array) || !array->allocation || is_invariant_in(operand(access, 0), loop)) return;
+    return region_is_scratch(array) && array->allocation ? array : NULL;
+}
+
+// 0 unless it is small enough for registers.
+static int64_t small_length(const Ranges *ranges, const Region *array) {
     Range length = ranges->of[operand(array->allocation, 0)->id];
-    bool is_small = array->storage == STORAGE_TURNS && range_is_point(length) && length.low <= LONGEST_ARRAY;
-    *(is_small ? &walked->small : &walked->large) = true;
+    return array->storage == STORAGE_TURNS && range_is_point(length) && length.low <= LONGEST_ARRAY
+               ? length.low
+               : 0;
+}
+
+static void note_array(const Ranges *ranges, const Value *access, const Loop *loop, Walked *walked) {
+    const Region *array = scratch_array_of(access);
+    if (array && !is_invariant_in(operand(access, 0), loop))
+        *(small_length(ranges, array) ? &walked->small : &walked->large) = true;
 }
 
 // Negative if it has an inner loop that stays one.
@@ -54,4 +66,25 @@ void choose_unrolled_loops(const Ranges *ranges, const bool *spread, bool *unrol
                        added + size <= MOST_ADDED;
         if (unrolled[id]) added += size;
     }
+}
+
+static bool has_constant_indexes(const Ranges *ranges, const Region *array, const bool *unrolled) {
+    EACH_VALUE (access, ranges->graph) {
+        if (scratch_array_of(*access) != array) continue;
+        const Value *index = operand(*access, 0);
+        if (!range_is_point(ranges->of[index->id]) && !(index->varies_in && unrolled[index->varies_in->id]))
+            return false;
+    }
+    return true;
+}
+
+int64_t array_bytes_in_registers(const Ranges *ranges, const bool *unrolled) {
+    int64_t bytes = 0;
+    EACH_VALUE (value, ranges->graph) {
+        const Region *array = (*value)->op == OP_NEW ? (*value)->region : NULL;
+        if (array && region_is_scratch(array) && region_is_array(array) && array->allocation == *value &&
+            small_length(ranges, array) && has_constant_indexes(ranges, array, unrolled))
+            bytes += small_length(ranges, array) * (int64_t)type_size(array->type->element);
+    }
+    return bytes;
 }

@@ -16,6 +16,8 @@ enum {
     LIGHT_FOLD_BATCH = 4,
     RUN_CYCLES = 64,
     RUN_BATCH = 8,
+    HALF_OF_REGISTER_BYTES =
+        512, // if a thread takes more, a processor holds one block however many there are
     LARGEST_ROUND_TABLES = 16 << 20, // more would not stay in the device's cache
     SLOW_DOUBLES = 4                 // times as slow as floats: their arithmetic is then all that counts
 };
@@ -74,8 +76,10 @@ static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, 
     choose_unrolled_loops(wish.ranges, wish.spread, tuning->unrolled);
     if (kernel->generation < MAX_TUNINGS - 1 && program->arguments.count <= MAX_FILLING_ARGUMENTS)
         choose_round_tables(arena, wish.ranges, tuning, room_for_tables(), is_eager);
-    tuning->few_blocks = wish.few_blocks;
-    bool haste_pays = wish.few_blocks && device->double_lanes * SLOW_DOUBLES > device->float_lanes;
+    tuning->few_blocks = array_bytes_in_registers(wish.ranges, tuning->unrolled) >= HALF_OF_REGISTER_BYTES
+                             ? 1
+                             : wish.few_blocks;
+    bool haste_pays = tuning->few_blocks && device->double_lanes * SLOW_DOUBLES > device->float_lanes;
     if (!(haste_pays || is_eager) || !choose_hasty_values(arena, &program->graph, tuning, tuning->hasty))
         tuning->hasty = NULL;
     if (terminal_folds(program->terminal)) choose_fold(tuning, wish);

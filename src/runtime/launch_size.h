@@ -1,4 +1,4 @@
-// How many elements go into one launch. A launch cannot be stopped, and a display's watchdog ends a long one.
+// How a call's elements are cut into steps and launches.
 #pragma once
 
 #include <stdbool.h>
@@ -12,5 +12,16 @@ typedef struct {
     bool has_unknown_work; // it depends on the data, so one element says little about the next
 } LaunchFacts;
 
-// At least a wave: a smaller launch would not end much sooner, and would leave the device idle.
+// A launch cannot be stopped, and a display's watchdog ends a long one. It is at least a wave: a smaller one
+// would not end much sooner, and would leave the device idle.
 double launch_size(LaunchFacts facts);
+
+typedef struct {
+    double elements, waves, bytes;
+    double copy_nanos, kernel_nanos; // the second is 0 if it is unknown
+    int values;                      // in the graph
+    bool go_abreast;
+} StepFacts;
+
+// Steps let copies and kernels overlap.
+int launch_steps(StepFacts facts);

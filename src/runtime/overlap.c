@@ -2,6 +2,7 @@
 // copied in ascending order: up as far as the steps so far may reach, and down as far as no later one writes.
 #include "runtime/copiers.h"
 #include "runtime/engine.h"
+#include "runtime/launch_size.h"
 #include "runtime/launcher.h"
 #include "runtime/parts.h"
 
@@ -9,16 +10,8 @@
 #include <string.h>
 
 enum {
-    // A step costs more if the next must wait for it.
-    STEP_BYTES = 8 << 20,
-    STEP_BYTES_ABREAST = 1 << 20,
-    STEP_BYTES_PER_VALUE = 2 << 10, // each step has the graph analysed again
     INTERLEAVED_STEPS = 3
 };
-
-// Of resident threads in a step. Each step ends with a device that is half idle, which matters if kernels
-// take long and the next step must wait.
-static const double QUICK_WAVES = 0.4, SLOW_WAVES = 4, WAVES_ABREAST = 0.06;
 
 typedef struct {
     const Launcher *launcher;
@@ -35,13 +28,14 @@ static int step_count(const Launcher *launcher, bool go_abreast) {
         launcher->program->terminal == TERMINAL_FIND)
         return 1;
     if (engine.options.interleave) return (int)MIN(elements, INTERLEAVED_STEPS);
-    double by_bytes = bytes / ((go_abreast ? STEP_BYTES_ABREAST : STEP_BYTES) +
-                               (double)STEP_BYTES_PER_VALUE * launcher->program->graph.value_count);
-    bool is_slow = launcher->order->expected_nanos * transfer_bytes_per_nano() > 2 * bytes;
-    double waves = go_abreast ? WAVES_ABREAST : is_slow ? SLOW_WAVES : QUICK_WAVES;
-    double by_threads =
-        elements * launcher->assessment->lanes / (waves * info->processors * info->threads_per_processor);
-    return (int)MAX(MIN(MIN(by_bytes, by_threads), MIN(elements, MAX_STEPS)), 1);
+    return launch_steps((StepFacts){.elements = elements,
+                                    .waves = elements * launcher->assessment->lanes /
+                                             ((double)info->processors * info->threads_per_processor),
+                                    .bytes = bytes,
+                                    .copy_nanos = bytes / transfer_bytes_per_nano(),
+                                    .kernel_nanos = launcher->order->expected_nanos,
+                                    .values = launcher->program->graph.value_count,
+                                    .go_abreast = go_abreast});
 }
 
 static uint64_t start_of(const Overlap *overlap, int step) {

@@ -141,6 +141,19 @@ public final class Haste {
         }).toArray());
     }
 
+    /** Their registers leave room for few at a time. */
+    @Tuned(HASTE) @Check.Offloads public static Object manyElementsWithLargeScratchArrays() {
+        double[] values = tinyAt(7);
+        return Cases.range(100_000).mapToDouble(i -> {
+            double[] state = new double[70];
+            for (int round = 0; round < 3 + i % 5; round++) {
+                double carried = values[i % FEW];
+                for (int at = 0; at < state.length; at++) carried = state[at] += carried / (at + round + 1);
+            }
+            return state[0] + state[69];
+        }).toArray();
+    }
+
     @Tuned(HASTE) @Check.Offloads public static Object scratchArraysStartAfresh() {
         double[] values = tinyAt(249);
         return Cases.range(FEW).mapToDouble(i -> {

@@ -1,4 +1,4 @@
-// The sizes of launches and of their blocks.
+// The sizes of steps, of launches and of their blocks.
 #include "runtime/grid.h"
 #include "runtime/launch_size.h"
 
@@ -44,6 +44,28 @@ static void unknown_work_starts_small_and_stays_bounded(void **state) {
     expect_waves(32, (LaunchFacts){.modelled_nanos = 0.01, .was_measured = true, .has_unknown_work = true});
 }
 
+static int steps_of(double waves, double megabytes, double kernel_over_copies, bool go_abreast) {
+    double bytes = megabytes * 1e6, copy_nanos = bytes / 50;
+    return launch_steps(
+        (StepFacts){waves * WAVE, waves, bytes, copy_nanos, kernel_over_copies * copy_nanos, 70, go_abreast});
+}
+
+static void a_call_is_whole_if_its_copies_take_no_time_beside_its_kernel(void **state) {
+    (void)state;
+    assert_int_equal(steps_of(100, 500, 500, true), 1);
+    assert_int_equal(steps_of(100, 500, 500, false), 1);
+    assert_int_equal(steps_of(100, 500, 10, true), 16);
+    assert_int_equal(steps_of(100, 500, 0, false), 16);
+}
+
+static void slow_steps_run_all_at_once_or_each_fills_the_device(void **state) {
+    (void)state;
+    assert_int_equal(steps_of(0.8, 12, 10, true), 8);
+    assert_int_equal(steps_of(10, 500, 10, true), 10);
+    assert_int_equal(steps_of(0.8, 12, 1, true), 10);
+    assert_int_equal(steps_of(10, 500, 10, false), 2);
+}
+
 static void a_block_is_no_larger_than_its_kernels_registers_allow(void **state) {
     (void)state;
     const size_t threads = 10000001;
@@ -60,6 +82,8 @@ int main(void) {
         cmocka_unit_test(a_missing_or_low_estimate_is_not_believed),
         cmocka_unit_test(slow_elements_get_up_to_a_second_but_at_least_a_wave),
         cmocka_unit_test(unknown_work_starts_small_and_stays_bounded),
+        cmocka_unit_test(a_call_is_whole_if_its_copies_take_no_time_beside_its_kernel),
+        cmocka_unit_test(slow_steps_run_all_at_once_or_each_fills_the_device),
         cmocka_unit_test(a_block_is_no_larger_than_its_kernels_registers_allow)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
