@@ -41,15 +41,20 @@ static bool copy_by_vectors(JNIEnv *jni, ArrayPart part, const void *buffer, boo
     return !clear_exception(jni);
 }
 
-bool array_read(ArrayPart part, void *to) {
-    if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, to);
-    if (part.column) return move_column(part, to, NULL, false);
+static bool copy(ArrayPart part, void *buffer, bool to_heap) {
+    if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, buffer);
+    if (part.column) return move_column(part, buffer, NULL, to_heap);
     JNIEnv *jni = current_jni();
-    if (copy_by_vectors(jni, part, to, false)) return true;
+    if (copy_by_vectors(jni, part, buffer, to_heap)) return true;
+    jarray array = (jarray)part.array;
+    jsize first = (jsize)part.first, count = (jsize)part.count;
     switch (part.type) {
-#define X(TYPE, Type)                                                                                      \
-    case TYPE_##TYPE:                                                                                      \
-        (*jni)->Get##Type##ArrayRegion(jni, (jarray)part.array, (jsize)part.first, (jsize)part.count, to); \
+#define X(TYPE, Type)                                                         \
+    case TYPE_##TYPE:                                                         \
+        if (to_heap)                                                          \
+            (*jni)->Set##Type##ArrayRegion(jni, array, first, count, buffer); \
+        else                                                                  \
+            (*jni)->Get##Type##ArrayRegion(jni, array, first, count, buffer); \
         break;
         PRIMITIVES(X)
 #undef X
@@ -58,21 +63,12 @@ bool array_read(ArrayPart part, void *to) {
     return !clear_exception(jni);
 }
 
+bool array_read(ArrayPart part, void *to) {
+    return copy(part, to, false);
+}
+
 bool array_write(ArrayPart part, const void *from) {
-    if (part.column && part.column->kind == COLUMN_MOVER) return move_through_mover(part, from);
-    if (part.column) return move_column(part, from, NULL, true);
-    JNIEnv *jni = current_jni();
-    if (copy_by_vectors(jni, part, from, true)) return true;
-    switch (part.type) {
-#define X(TYPE, Type)                                                                                        \
-    case TYPE_##TYPE:                                                                                        \
-        (*jni)->Set##Type##ArrayRegion(jni, (jarray)part.array, (jsize)part.first, (jsize)part.count, from); \
-        break;
-        PRIMITIVES(X)
-#undef X
-    default: break;
-    }
-    return !clear_exception(jni);
+    return copy(part, (void *)from, true);
 }
 
 JavaObject array_new(JavaType element, int32_t length) {

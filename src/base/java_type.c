@@ -51,3 +51,7 @@ float float_from_bits(int64_t bits) {
 double double_from_bits(int64_t bits) {
     return (DoubleBits){.bits = bits}.value;
 }
+
+double real_from_bits(JavaType type, int64_t bits) {
+    return type == TYPE_FLOAT ? float_from_bits(bits) : double_from_bits(bits);
+}

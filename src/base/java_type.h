@@ -32,4 +32,6 @@ JavaType type_of_descriptor(char letter);
 int64_t float_to_bits(float value);
 int64_t double_to_bits(double value);
 float float_from_bits(int64_t bits);
+// Of a float or a double.
+double real_from_bits(JavaType type, int64_t bits);
 double double_from_bits(int64_t bits);

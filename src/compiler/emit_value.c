@@ -58,7 +58,7 @@ static void emit_decimal(Buffer *source, double number, bool is_float) {
 }
 
 void emit_constant(Buffer *source, JavaType type, int64_t bits) {
-    double number = type == TYPE_FLOAT ? float_from_bits(bits) : double_from_bits(bits);
+    double number = real_from_bits(type, bits);
     bool is_ordinary = number == 0 || (type == TYPE_FLOAT ? isnormal((float)number) : isnormal(number));
     if (type == TYPE_INT && bits == INT32_MIN)
         buffer_printf(source, "JW_INT_MIN");

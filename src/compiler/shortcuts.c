@@ -14,10 +14,6 @@ static const Value *brought(const Shortcut *path, const Value *value) {
     return value;
 }
 
-static double real_value(const Value *constant) {
-    return constant->type == TYPE_FLOAT ? float_from_bits(constant->bits) : double_from_bits(constant->bits);
-}
-
 // The side that the path's last block takes, or NULL if that is not known.
 static const Block *side_taken(const Shortcut *path) {
     const Block *block = path->blocks[path->count - 1];
@@ -28,7 +24,7 @@ static const Block *side_taken(const Shortcut *path) {
     if (left->op != OP_CONSTANT || right->op != OP_CONSTANT) return NULL;
     int64_t holds;
     if (left->type == TYPE_FLOAT || left->type == TYPE_DOUBLE) {
-        double a = real_value(left), b = real_value(right);
+        double a = real_from_bits(left->type, left->bits), b = real_from_bits(right->type, right->bits);
         holds = (test->op != OP_LT && a == b) || (test->op != OP_EQ && a < b);
     } else {
         fold_integers(test->op, left->type, left->bits, right->bits, &holds);

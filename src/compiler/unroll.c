@@ -20,18 +20,19 @@ static const Region *scratch_array_of(const Value *access) {
     return region_is_scratch(array) && array->allocation ? array : NULL;
 }
 
-// 0 unless it is small enough for registers.
-static int64_t small_length(const Ranges *ranges, const Region *array) {
-    Range length = ranges->of[operand(array->allocation, 0)->id];
-    return array->storage == STORAGE_TURNS && range_is_point(length) && length.low <= LONGEST_ARRAY
-               ? length.low
-               : 0;
+static Range length_of(const Ranges *ranges, const Region *array) {
+    return ranges->of[operand(array->allocation, 0)->id];
+}
+
+static bool is_small(const Ranges *ranges, const Region *array) {
+    Range length = length_of(ranges, array);
+    return array->storage == STORAGE_TURNS && range_is_point(length) && length.low <= LONGEST_ARRAY;
 }
 
 static void note_array(const Ranges *ranges, const Value *access, const Loop *loop, Walked *walked) {
     const Region *array = scratch_array_of(access);
     if (array && !is_invariant_in(operand(access, 0), loop))
-        *(small_length(ranges, array) ? &walked->small : &walked->large) = true;
+        *(is_small(ranges, array) ? &walked->small : &walked->large) = true;
 }
 
 // Negative if it has an inner loop that stays one.
@@ -83,8 +84,8 @@ int64_t array_bytes_in_registers(const Ranges *ranges, const bool *unrolled) {
     EACH_VALUE (value, ranges->graph) {
         const Region *array = (*value)->op == OP_NEW ? (*value)->region : NULL;
         if (array && region_is_scratch(array) && region_is_array(array) && array->allocation == *value &&
-            small_length(ranges, array) && has_constant_indexes(ranges, array, unrolled))
-            bytes += small_length(ranges, array) * (int64_t)type_size(array->type->element);
+            is_small(ranges, array) && has_constant_indexes(ranges, array, unrolled))
+            bytes += length_of(ranges, array).low * (int64_t)type_size(array->type->element);
     }
     return bytes;
 }

@@ -16,8 +16,7 @@ enum {
     LIGHT_FOLD_BATCH = 4,
     RUN_CYCLES = 64,
     RUN_BATCH = 8,
-    HALF_OF_REGISTER_BYTES =
-        512, // if a thread takes more, a processor holds one block however many there are
+    HALF_OF_REGISTER_BYTES = 512,    // with more for each thread, a processor holds only one block
     LARGEST_ROUND_TABLES = 16 << 20, // more would not stay in the device's cache
     SLOW_DOUBLES = 4                 // times as slow as floats: their arithmetic is then all that counts
 };

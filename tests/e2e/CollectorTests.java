@@ -52,7 +52,7 @@ final class CollectorTests implements Suite {
 
     private void expectPlainOutcomes(Trial trial, String collector, Layout layout, List<String> cases) throws Exception {
         List<String> flags = List.of("-XX:+Use" + collector + "GC", layout.flag);
-        if (trial.plain(flags, "-version").run().status() != 0) throw new Trial.Skipped("this JDK lacks " + flags);
+        trial.needFlags(flags);
         List<Object> check = List.of(HEAP, Build.program("semantics", "CheckWhileAllocating"), cases);
         Command command = trial.withAgent("force,device=" + Settings.DEVICE + ",report=" + Trial.REPORT, flags, "-Xlog:gc:file=" + LOG, check);
         // Compiling every kernel takes longer than the matrix itself, so they are kept for its next run.

@@ -32,7 +32,7 @@ final class CopyTests implements Suite {
 
     private static List<String> smallHeap(Trial trial, String collector) throws Exception {
         List<String> flags = List.of("-XX:+Use" + collector + "GC", "-Xms256m", "-Xmx256m");
-        if (trial.plain(flags, "-version").run().status() != 0) throw new Trial.Skipped("this JDK lacks " + flags);
+        trial.needFlags(flags);
         return flags;
     }
 

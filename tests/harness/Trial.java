@@ -48,6 +48,11 @@ record Trial(Jdk jdk, Path folder) {
         return command(Build.LAUNCHER).add(arguments).variable("JAVA_HOME", jdk.home());
     }
 
+    /** Skips the test unless this JDK starts with the flags. */
+    void needFlags(List<String> flags) throws Exception {
+        if (plain(flags, "-version").run().status() != 0) throw new Skipped("this JDK lacks " + flags);
+    }
+
     Report report() throws IOException {
         return Report.read(folder.resolve(REPORT));
     }

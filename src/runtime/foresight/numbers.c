@@ -14,7 +14,7 @@ static bool is_real(JavaType type) {
 }
 
 static double real_of(Word word, JavaType type) {
-    return type == TYPE_FLOAT ? float_from_bits(word.bits) : double_from_bits(word.bits);
+    return real_from_bits(type, word.bits);
 }
 
 // A double has enough bits for rounding twice to give the float that rounding once would.
