@@ -87,6 +87,34 @@ public final class InnerStreams {
         };
     }
 
+    @Check.Offloads public static Object aStreamIsUsedOnEitherSideAndClosed() {
+        return Cases.range(300).map(i -> {
+            try (IntStream squares = IntStream.range(0, i).map(j -> j * j)) {
+                return i % 2 == 0 ? squares.sum() : (int) squares.filter(square -> square % 3 == 0).count();
+            }
+        }).toArray();
+    }
+
+    public static Object aStreamIsUsedAfterItsEnd() {
+        return new Object[] {
+            Cases.thrownBy(() -> Cases.range(300).map(i -> {
+                IntStream numbers = IntStream.range(0, i);
+                return (i == 200 ? numbers.sum() : 0) + numbers.sum();
+            }).sum()),
+            Cases.thrownBy(() -> Cases.range(300).map(i -> {
+                IntStream numbers = IntStream.range(0, i), doubled = numbers.map(j -> 2 * j);
+                if (i == 200) numbers.close();
+                return doubled.sum();
+            }).sum()),
+            Cases.thrownBy(() -> Cases.range(300).map(i -> {
+                IntStream numbers = IntStream.range(0, i), doubled = numbers.map(j -> 2 * j);
+                int sum = 0;
+                for (int round = 0; round < 2; round++) sum += doubled.sum();
+                return sum;
+            }).sum()),
+        };
+    }
+
     public static Object aStreamIsUsedTwice() {
         return Cases.thrownBy(() -> Cases.range(N).map(i -> {
             IntStream stream = IntStream.range(0, 5);

@@ -4,7 +4,7 @@
 static void note_root(Evaluator *evaluator, Value *value) {
     if (!value || value->type != TYPE_REFERENCE || value->op == OP_CONSTANT) return;
     if (value->op == OP_STREAM) {
-        value->stream->is_used = true; // the loop might use it twice
+        PUSH(evaluator->graph->arena, value->stream->uses, evaluator->block); // the loop might use it twice
         EACH (part, value->operands) note_root(evaluator, *part);
         return;
     }

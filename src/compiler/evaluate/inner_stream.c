@@ -156,13 +156,32 @@ static void accept_skipped(Evaluator *evaluator, Sink *sink, Value *value) {
             build_op(evaluator, OP_LT, TYPE_INT, sink->function, count_value(evaluator, sink)), value);
 }
 
+static bool follows_use(const InnerStream *stream, const Block *block, bool *is_seen) {
+    if (is_seen[block->id]) return false;
+    is_seen[block->id] = true;
+    EACH (use, stream->uses)
+        if (*use == block) return true;
+    EACH (from, block->predecessors)
+        if (follows_use(stream, *from, is_seen)) return true;
+    return false;
+}
+
+// Each side of a branch may use it once, as in the JDK's own flatMap.
+static bool can_be_used(const Evaluator *evaluator, const InnerStream *stream) {
+    for (const InnerStream *stage = stream; stage; stage = stage->upstream)
+        if (stage->is_closed) return false;
+    const Graph *graph = evaluator->graph;
+    return !stream->uses.count ||
+           !follows_use(stream, evaluator->block, NEW_ARRAY(graph->arena, bool, graph->blocks.count));
+}
+
 static InnerStream *take_stream(Evaluator *evaluator, Value *value, const char *use) {
     if (!evaluator->block) return NULL;
-    if (value->op != OP_STREAM || value->stream->is_used) {
+    if (value->op != OP_STREAM || !can_be_used(evaluator, value->stream)) {
         build_exit(evaluator, REASON_INNER_STREAM, use);
         return NULL;
     }
-    value->stream->is_used = true;
+    PUSH(evaluator->graph->arena, value->stream->uses, evaluator->block);
     return value->stream;
 }
 
@@ -342,6 +361,11 @@ Value *call_stream_method(Evaluator *evaluator, Call *call) {
     if (strcmp(call->name, "parallel") == 0 || strcmp(call->name, "sequential") == 0 ||
         strcmp(call->name, "unordered") == 0)
         return receiver->op == OP_STREAM ? receiver : build_exit(evaluator, REASON_INNER_STREAM, call->name);
+    // It has no handlers, since onClose is an exit.
+    if (strcmp(call->name, "close") == 0 && receiver->op == OP_STREAM) {
+        receiver->stream->is_closed = true;
+        return NULL;
+    }
     InnerStream *stream = take_stream(evaluator, receiver, call->name);
     if (!stream) return NULL;
     if (strncmp(result_of(call->descriptor), "Ljava/util/stream/", 18) == 0)

@@ -25,7 +25,8 @@ struct InnerStream {
     Value *version;   // of a list, when the stream was made
     bool keeps_size;  // each value from upstream gives one
     bool adds_values; // or several
-    bool is_used;
+    bool is_closed;
+    LIST(const Block *) uses;
 };
 
 // inner_stream.c
