@@ -57,3 +57,7 @@ int32_t factor_of(const Sum *sum, const Value *value) {
         if (sum->terms[at].value == value) return sum->terms[at].factor;
     return 0;
 }
+
+bool is_shared_with(const Term *term, const Sum *other) {
+    return !term->value->varies_in && factor_of(other, term->value) == term->factor;
+}

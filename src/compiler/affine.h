@@ -21,3 +21,7 @@ typedef struct {
 // False if it is too intricate.
 bool sum_of(const Ranges *ranges, const Value *index, Sum *sum);
 int32_t factor_of(const Sum *sum, const Value *value);
+// Whether the term is fixed for the element, and the other sum has it too.
+bool is_shared_with(const Term *term, const Sum *other);
+
+#define EACH_TERM(term, sum) for (const Term *term = (sum)->terms; term < (sum)->terms + (sum)->count; term++)

@@ -38,7 +38,7 @@ enum {
     MAX_LANES = 4096
 };
 
-bool *choose_spread_loops(Arena *arena, const Ranges *ranges);
+bool *choose_spread_loops(Arena *arena, const Ranges *ranges, LaneAids allowed);
 // A spread loop within another loop is best left to as many lanes as it has rounds: what a lane updates can
 // then stay in a register. Returns that number, or 0 if it varies or would not pay.
 int lanes_for_one_round(const Ranges *ranges, const bool *spread);
@@ -46,10 +46,27 @@ int lanes_for_one_round(const Ranges *ranges, const bool *spread);
 const Loop *spread_loop_of(const bool *spread, const Block *block);
 
 // independence.c: whether, in this call, no lane can touch what another writes.
-bool lanes_are_independent(const Ranges *ranges, const bool *spread);
+bool lanes_are_independent(const Ranges *ranges, const bool *spread, LaneAids allowed, LaneAids *used);
 
 // A store whose place another round of the loop may touch, or NULL.
 const Value *find_store_between_rounds(Arena *arena, const Ranges *ranges, const Loop *loop);
+
+// collisions.c: false if lanes may collide in the array. Otherwise they do not if the `rest` of its accesses,
+// which are all in spread loops, follow the counter. It adds to `used`.
+enum {
+    MOST_COMPARED_ACCESSES = 32
+};
+
+typedef struct {
+    const Value *at[MOST_COMPARED_ACCESSES];
+    int count;
+} AccessList;
+
+bool set_aside_safe_accesses(const Ranges *ranges, const bool *spread, const Slot *array, LaneAids allowed,
+                             LaneAids *used, AccessList *rest);
+
+// lane_aids.c: whether, with guards, the store takes the graph's `lane_exit` if it is to that index.
+bool guards_index(const Graph *graph, const bool *spread, const Value *store, const Value *index);
 
 // work.c: one element's work, in rough cycles of a CPU core.
 typedef struct {
@@ -60,6 +77,10 @@ typedef struct {
 } Work;
 
 Work estimate_work(const Ranges *ranges, const bool *spread);
+// The part of that which lies in the loop.
+double estimate_loop_cycles(const Ranges *ranges, const Loop *loop);
+// The part in inner loops that run a known number of times and use no fresh objects.
+double estimate_plain_cycles(const Ranges *ranges);
 // A typical number of iterations, or -1 if it is unknown.
 double estimate_iterations(const Ranges *ranges, const Loop *loop);
 // The same, with a guess if it is unknown.

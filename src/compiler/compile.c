@@ -66,6 +66,8 @@ static void optimise(Program *program) {
     check_graph(program);
     describe_loops(graph);
     find_dependences(graph);
+    find_first_reads(graph, shape);
+    graph->lane_exit = graph_add_exit(graph, (Reason){.kind = REASON_RACE});
     pair_sines(graph);
     if (shape->stack) find_saved_values(graph);
     program->facts = find_branch_facts(graph);
@@ -107,6 +109,7 @@ static Program *compile_for(const World *world, const Plan *plan, Lessons *lesso
         program->element = plan->element;
         program->output = plan->output;
         program->terminal = plan->terminal;
+        program->has_keys = plan_has_keys(plan);
         bool finished = translate_or_refuse(program);
         shape_release_samples(&program->shape);
         program->shape.plan = NULL;
@@ -119,10 +122,12 @@ static Program *compile_for(const World *world, const Plan *plan, Lessons *lesso
 // If the terminal's own function is what cannot move, the stages before it still can.
 Program *compile(const World *world, const Plan *plan, Lessons *lessons) {
     Program *whole = compile_for(world, plan, lessons);
-    if (!whole || !whole->refused || !plan->function || !plan->has_stages || program_awaits_classes(whole))
+    if (!whole || !whole->refused || !plan->function || !(plan->has_stages || plan_has_keys(plan)) ||
+        program_awaits_classes(whole))
         return whole;
     Plan collecting = *plan;
     collecting.terminal = TERMINAL_COLLECT;
+    collecting.function = NULL;
     Program *stages = compile_for(world, &collecting, lessons);
     if (stages && (!stages->refused || program_awaits_classes(stages))) {
         stages->whole = whole;

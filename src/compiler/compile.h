@@ -34,6 +34,7 @@ typedef struct Program {
     Graph graph;
     BranchFacts facts;
     LIST(Argument) arguments;
+    bool has_keys;   // see plan_has_keys
     bool may_drop;   // an element may give no output
     bool has_tables; // references pass between the host and the device, or atomics are changed
     bool keeps_objects, draws_random;

@@ -71,3 +71,17 @@ bool dominates(const Block *above, const Block *below) {
     return above->dominance_first <= below->dominance_first &&
            below->dominance_first <= above->dominance_last;
 }
+
+bool comes_before(const Value *first, const Value *second) {
+    return first->block == second->block ? value_position(first) < value_position(second)
+                                         : dominates(first->block, second->block);
+}
+
+void mark_later_blocks(const Block *block, bool *is_late) {
+    for (int side = 0; side < block_successor_count(block); side++) {
+        const Block *next = block->successors[side];
+        if (is_late[next->id]) continue;
+        is_late[next->id] = true;
+        mark_later_blocks(next, is_late);
+    }
+}

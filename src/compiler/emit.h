@@ -16,6 +16,8 @@ void emit_argument_name(Buffer *source, Argument argument);
 // As an operand: a literal or a variable.
 void emit_name(Buffer *source, const Value *value);
 void emit_constant(Buffer *source, JavaType type, int64_t bits);
+// The entry that a load or store names, or its mark.
+void emit_element(Buffer *source, ArgumentKind kind, const Value *access);
 // The statement, if any, that gives the value its effect.
 void emit_statement(Buffer *source, const Tuning *tuning, const Value *value, bool trusted);
 void emit_hasty_statement(Buffer *source, const Value *value);

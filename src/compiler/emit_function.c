@@ -1,4 +1,5 @@
 // Lays blocks out as CUDA C, with the lines of the Java source.
+#include "compiler/analysis.h"
 #include "compiler/emit.h"
 #include "compiler/passes.h"
 
@@ -229,6 +230,26 @@ static void emit_table_load(const Emitter *emitter, const Value *value) {
     buffer_printf(emitter->source, "; ");
 }
 
+static void emit_guards(const Emitter *emitter, const Value *store) {
+    const Graph *graph = &emitter->program->graph;
+    EACH_VALUE (load, graph) {
+        if ((*load)->op != OP_LOAD || (*load)->slot != store->slot || !emitter->tuning->used[(*load)->id] ||
+            !guards_index(graph, emitter->tuning->spread, store, operand(*load, 0)))
+            continue;
+        buffer_printf(emitter->source, "if (jw_collides(launch, ");
+        emit_name(emitter->source, operand(store, 0));
+        buffer_printf(emitter->source, ", ");
+        emit_name(emitter->source, operand(*load, 0));
+        buffer_printf(emitter->source, ")) return %d; ", graph->lane_exit);
+    }
+}
+
+static void emit_first_read(const Emitter *emitter, const Value *load) {
+    buffer_printf(emitter->source, "v%d = jw_read_together<%d>(launch, lane, ", load->id, load->id);
+    emit_element(emitter->source, ARGUMENT_DATA, load);
+    buffer_printf(emitter->source, "); ");
+}
+
 void emit_placed_value(Emitter *emitter, const Value *value) {
     const Tuning *tuning = emitter->tuning;
     Tabulation tabulation = tuning->tables.of[value->id];
@@ -237,8 +258,11 @@ void emit_placed_value(Emitter *emitter, const Value *value) {
         return;
     start_line(emitter, value->position);
     if (has_lasting_effect(value)) emit_doubt_test(emitter);
+    if (tuning->aids.guards && value->op == OP_STORE) emit_guards(emitter, value);
     if (tabulation.is_stored)
         emit_table_load(emitter, value);
+    else if (tuning->aids.waits && value->is_first_read)
+        emit_first_read(emitter, value);
     else if (emitter->is_hasty && tuning->hasty[value->id])
         emit_hasty_statement(emitter->source, value);
     else if (!emit_if_fixed(emitter, value))

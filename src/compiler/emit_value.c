@@ -1,5 +1,6 @@
 // Spells values in CUDA C. Where C's arithmetic differs from Java's, a function of prelude/java.cuh does it.
 #include "compiler/emit.h"
+#include "compiler/passes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -92,7 +93,7 @@ static void emit_call(Buffer *source, const char *function, const Value *value) 
     buffer_printf(source, ")");
 }
 
-static void emit_element(Buffer *source, ArgumentKind kind, const Value *access) {
+void emit_element(Buffer *source, ArgumentKind kind, const Value *access) {
     emit_argument_name(source, (Argument){kind, access->slot, access->slot->owner});
     buffer_printf(source, "[");
     emit_name(source, operand(access, 0));
@@ -125,11 +126,29 @@ static bool has_good_reciprocal(const Value *divisor) {
     return significand != top && (t + 1) * t * b < 3.99;
 }
 
-static void emit_operation(Buffer *source, const Value *value, bool trusted) {
+static bool is_known(const Tuning *tuning, const Value *value, int depth) {
+    if (value->op == OP_CONSTANT || value_is_fixed(tuning, value)) return true;
+    if (!depth || value->op <= OP_PHI || value->op > OP_CONVERT) return false;
+    EACH (use, value->operands)
+        if (!is_known(tuning, *use, depth - 1)) return false;
+    return true;
+}
+
+// A GPU divides longs in software, and much of that work depends on the divisor alone.
+static bool has_steady_divisor(const Tuning *tuning, const Value *value) {
+    if ((value->op != OP_DIV && value->op != OP_REM) || value->type != TYPE_LONG || !value->varies_in)
+        return false;
+    const Value *divisor = operand(value, 1);
+    return is_invariant_in(divisor, value->varies_in) && !is_known(tuning, divisor, DEEPEST_FIXED);
+}
+
+static void emit_operation(Buffer *source, const Tuning *tuning, const Value *value, bool trusted) {
     const char *symbol = SPELLINGS[value->op].symbol, *function = SPELLINGS[value->op].function;
     bool c_agrees = value_is_integer(value) ? trusted : value->op != OP_REM;
     if (value->op == OP_DIV && has_good_reciprocal(operand(value, 1))) {
         emit_call(source, "jw_divide_by_constant", value);
+    } else if (has_steady_divisor(tuning, value)) {
+        emit_call(source, value->op == OP_DIV ? "jw_div_by_steady" : "jw_rem_by_steady", value);
     } else if (function && !(symbol && c_agrees)) {
         emit_call(source, function, value);
     } else if (value->operands.count == 1) {
@@ -213,7 +232,7 @@ static void emit_expression(Buffer *source, const Tuning *tuning, const Value *v
     } else if (value->op == OP_PARAMETER) {
         buffer_printf(source, "f%d_parameter%d", function->id, (int)value->bits);
     } else if (value->op != OP_CONVERT) {
-        emit_operation(source, value, trusted);
+        emit_operation(source, tuning, value, trusted);
     } else if (value_is_integer(value) && !value_is_integer(operand(value, 0))) {
         emit_call(source, value->type == TYPE_INT ? "jw_to_int" : "jw_to_long", value);
     } else if (!emit_if_narrow(source, tuning, value)) {

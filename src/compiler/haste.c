@@ -1,9 +1,11 @@
 // Chooses the square roots and divisions that are done in haste: those in loops, while the element can still
 // be started again.
+#include "compiler/analysis.h"
 #include "compiler/passes.h"
-#include "compiler/tuning.h"
 
 #include <string.h>
+
+static const double FEWEST_ROUNDS = 256, RULING_SHARE = 0.8;
 
 bool has_lasting_effect(const Value *value) {
     if (value->op == OP_NEW) return value->region->is_kept;
@@ -22,15 +24,6 @@ static bool changes_in_each_round(const Value *value) {
     return value->varies_in && value->varies_in == value->block->loop;
 }
 
-static void mark_later_blocks(const Block *block, bool *is_late) {
-    for (int side = 0; side < block_successor_count(block); side++) {
-        const Block *next = block->successors[side];
-        if (is_late[next->id]) continue;
-        is_late[next->id] = true;
-        mark_later_blocks(next, is_late);
-    }
-}
-
 bool choose_hasty_values(Arena *arena, const Graph *graph, const Tuning *tuning, bool *hasty) {
     bool *is_late = NEW_ARRAY(arena, bool, graph->blocks.count), any = false;
     EACH_VALUE (value, graph) {
@@ -44,4 +37,28 @@ bool choose_hasty_values(Arena *arena, const Graph *graph, const Tuning *tuning,
             value->block->function == graph->functions.at[0] && !tuning->tables.of[value->id].is_moved;
     }
     return any;
+}
+
+static bool has_overlapping_rounds(const Ranges *ranges, const Tuning *tuning, const Loop *loop) {
+    bool has_haste = false;
+    EACH (each, ranges->graph->blocks) {
+        const Block *block = *each;
+        if (!loop_contains(loop, block)) continue;
+        if (block != loop->header && block->end == END_BRANCH && !value_is_fixed(tuning, block->condition))
+            return false;
+        EACH (value, block->values) {
+            if ((*value)->exit && !tuning->trusted[(*value)->id]) return false;
+            if ((*value)->intrinsic && (*value)->intrinsic->header) return false;
+            has_haste |= tuning->hasty[(*value)->id];
+        }
+    }
+    return has_haste && !tuning->spread[loop->id] && estimate_iterations(ranges, loop) >= FEWEST_ROUNDS;
+}
+
+bool haste_rules_the_work(const Ranges *ranges, const Tuning *tuning) {
+    double hasty = 0;
+    EACH (loop, ranges->graph->loops)
+        if (has_overlapping_rounds(ranges, tuning, *loop)) hasty += estimate_loop_cycles(ranges, *loop);
+    Work work = estimate_work(ranges, tuning->spread);
+    return hasty >= RULING_SHARE * (work.serial + work.spread);
 }

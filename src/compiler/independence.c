@@ -21,12 +21,6 @@ typedef struct {
     int64_t large_unit; // divides every difference of the large digits
 } Digits;
 
-static bool fixed_terms_occur_in(const Sum *sum, const Sum *other) {
-    for (const Term *term = sum->terms; term < sum->terms + sum->count; term++)
-        if (!term->value->varies_in && factor_of(other, term->value) != term->factor) return false;
-    return true;
-}
-
 static int64_t greatest_common_divisor(int64_t a, int64_t b) {
     return b ? greatest_common_divisor(b, a % b) : a;
 }
@@ -73,14 +67,15 @@ static bool add_access(const Ranges *ranges, Digits *digits, const Value *access
     bool same_lanes =
         loop->start == digits->loop->start && loop->step == digits->loop->step && !loop->start->varies_in;
     if (!same_lanes || factor_of(&sum, loop->counter) != digits->stride) return false;
-    if (!fixed_terms_occur_in(&sum, &digits->first) || !fixed_terms_occur_in(&digits->first, &sum))
-        return false;
 
     Offsets offsets = {0};
     add_digit(digits, &offsets, (int64_t)sum.constant - digits->first.constant, (Range){1, 1});
-    for (const Term *term = sum.terms; term < sum.terms + sum.count; term++)
-        if (term->value->varies_in && term->value != loop->counter)
+    EACH_TERM (term, &sum)
+        if (term->value != loop->counter && !is_shared_with(term, &digits->first))
             add_digit(digits, &offsets, term->factor, checked_range(ranges, term->value, access, loop));
+    EACH_TERM (term, &digits->first)
+        if (!term->value->varies_in && !is_shared_with(term, &sum))
+            add_digit(digits, &offsets, -(int64_t)term->factor, ranges->of[term->value->id]);
     digits->counters = range_hull(digits->counters, range_at(ranges, loop->counter, access->block));
     digits->small_low = MIN(digits->small_low, offsets.low);
     digits->small_high = MAX(digits->small_high, offsets.high);
@@ -96,7 +91,7 @@ static bool counter_is_determined(const Digits *digits) {
            (!digits->large_unit || below_large < (double)digits->large_unit);
 }
 
-static bool array_is_independent(const Ranges *ranges, const bool *spread, const Slot *array) {
+static bool all_follow_counter(const Ranges *ranges, const bool *spread, const Slot *array) {
     Digits digits = {0};
     bool used_outside = false;
     EACH_VALUE (each, ranges->graph) {
@@ -108,6 +103,19 @@ static bool array_is_independent(const Ranges *ranges, const bool *spread, const
     }
     // Outside the spread loops all lanes make the same stores, which is harmless if nothing reads them.
     if (used_outside) return !digits.loop && !array->read;
+    return !digits.loop || counter_is_determined(&digits);
+}
+
+static bool array_is_independent(const Ranges *ranges, const bool *spread, const Slot *array,
+                                 LaneAids allowed, LaneAids *used) {
+    if (all_follow_counter(ranges, spread, array)) return true;
+    AccessList rest = {0};
+    Digits digits = {0};
+    if (!set_aside_safe_accesses(ranges, spread, array, allowed, used, &rest)) return false;
+    EACH (access, rest)
+        if (!add_access(ranges, &digits, *access, operand(*access, 0),
+                        spread_loop_of(spread, (*access)->block)))
+            return false;
     return !digits.loop || counter_is_determined(&digits);
 }
 
@@ -130,7 +138,8 @@ static bool suits_lanes(const bool *spread, const Value *value) {
     return value->op != OP_RANDOM && value->op != OP_INVOKE;
 }
 
-bool lanes_are_independent(const Ranges *ranges, const bool *spread) {
+bool lanes_are_independent(const Ranges *ranges, const bool *spread, LaneAids allowed, LaneAids *used) {
+    *used = NO_AIDS;
     bool any = false;
     EACH (loop, ranges->graph->loops) {
         if (!spread[(*loop)->id]) continue;
@@ -143,7 +152,7 @@ bool lanes_are_independent(const Ranges *ranges, const bool *spread) {
         if (!any || !suits_lanes(spread, value)) return false;
         if (value->op != OP_STORE || value->slot == checked || !slot_is_marked(value->slot)) continue;
         checked = value->slot;
-        if (!array_is_independent(ranges, spread, checked)) return false;
+        if (!array_is_independent(ranges, spread, checked, allowed, used)) return false;
     }
     return any;
 }

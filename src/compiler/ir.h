@@ -144,11 +144,12 @@ struct Value {
 
     Value *replacement; // set by a pass, until graph_apply_replacements
     Value *next_numbered;
-    Value *twin;      // links a sine and a cosine that are computed together
-    Loop *varies_in;  // the innermost loop around it in which it changes
-    bool per_element; // depends on the element's number
-    bool from_memory; // computed from an array's contents
-    bool by_chance;   // depends on a random number
+    Value *twin;        // links a sine and a cosine that are computed together
+    Loop *varies_in;    // the innermost loop around it in which it changes
+    bool per_element;   // depends on the element's number
+    bool from_memory;   // computed from an array's contents
+    bool by_chance;     // depends on a random number
+    bool is_first_read; // see find_first_reads
 };
 
 typedef enum {
@@ -195,6 +196,7 @@ typedef struct {
     LIST(Function *) functions;
     LIST(Loop *) loops; // outer ones first
     LIST(Reason) exits; // an exit's number is its index plus one
+    int lane_exit;      // for a store to a place that other lanes take for unchanged
     int value_count;
     const Block *sampled_header; // of the plan's loop, if it has one
 } Graph;

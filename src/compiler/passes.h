@@ -11,6 +11,10 @@ bool fold_integers(Op op, JavaType type, int64_t a, int64_t b, int64_t *result);
 // dominators.c
 void graph_order(Graph *graph); // drops unreachable blocks, and finds dominators
 bool dominates(const Block *above, const Block *below);
+// On every path to the second.
+bool comes_before(const Value *first, const Value *second);
+// Marks, by block id, those that can run after it.
+void mark_later_blocks(const Block *block, bool *is_late);
 
 // prune_exits.c: code that can only end in an exit becomes that exit.
 void prune_exits(Graph *graph);
@@ -54,6 +58,9 @@ bool ends_early(const Graph *graph, const Loop *loop);
 void find_dependences(Graph *graph);
 // The next branch above the block that decides whether it runs, not counting the ends of loops; or NULL.
 const Block *deciding_branch(const Block *block, const Block *below);
+
+// lane_aids.c: finds the loads that come once, and before any store to their column.
+void find_first_reads(Graph *graph, const HeapShape *shape);
 
 // saved_values.c: finds what each recursive call must put on the stack.
 void find_saved_values(Graph *graph);

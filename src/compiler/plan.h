@@ -7,7 +7,7 @@
 // What becomes of the values that reach the end of the chain. The stub knows these numbers.
 typedef enum {
     TERMINAL_EACH,    // they go to the plan's function, if it has one
-    TERMINAL_COLLECT, // they go to the host, in order
+    TERMINAL_COLLECT, // they go to the host in order, through the plan's function if it has one
     TERMINAL_FIND,    // the first goes to the host
     // The rest fold them into one jw_total.
     TERMINAL_COUNT,
@@ -34,6 +34,11 @@ typedef struct {
 
 static inline bool terminal_folds(Terminal terminal) {
     return terminal >= TERMINAL_COUNT;
+}
+
+// Whether its function adds to each value what a collector would work out from it.
+static inline bool plan_has_keys(const Plan *plan) {
+    return plan->terminal == TERMINAL_COLLECT && plan->function;
 }
 
 // Gives the plan references of its own, made from those that it has. Release it even if this fails.

@@ -3,7 +3,8 @@
 #include "compiler/analysis.h"
 #include "compiler/passes.h"
 
-static const double GUESSED_ROUNDS = 8; // of a loop of unknown length, or of a recursion
+static const double GUESSED_ROUNDS = 8;      // of a loop of unknown length, or of a recursion
+static const double GUESSED_OCCASIONS = 256; // on which a loop takes a path that it may skip
 static const double GUESSED_LENGTH = 32;
 static const double GUESSED_STACK_WORDS = 256;
 // A wider range of lengths says little about the real ones.
@@ -12,12 +13,14 @@ static const double WIDEST_LENGTHS = 1 << 16;
 static double objects_per_element(const Ranges *ranges, const Region *region) {
     const Block *block = region->allocation->block;
     double objects = block->function->is_recursive ? GUESSED_ROUNDS : 1;
+    bool is_sure = true;
     for (const Loop *loop = block->loop; loop && (region->is_kept || !region_resets_at(region, loop));
-         loop = loop->parent) {
+         block = loop->header, loop = loop->parent) {
         double rounds = estimate_iterations(ranges, loop);
         objects *= rounds < 0 ? GUESSED_ROUNDS : rounds + 1;
+        is_sure &= runs_in_each_round(block, loop);
     }
-    return objects;
+    return is_sure ? objects : MIN(objects, GUESSED_OCCASIONS);
 }
 
 typedef struct {

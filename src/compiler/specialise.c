@@ -21,17 +21,14 @@ static void fix(const Ranges *ranges, const Value *value, Range *fixed, int dept
 }
 
 void choose_fixed_values(const Ranges *ranges, Range *fixed) {
-    enum {
-        DEPTH = 4
-    };
     const Graph *graph = ranges->graph;
     for (int id = 0; id < graph->value_count; id++) fixed[id] = EMPTY_RANGE;
     EACH (each, graph->loops) {
         const Loop *loop = *each;
         double rounds = estimate_iterations(ranges, loop);
         if (rounds < 0 || rounds > LONGEST_UNROLLED) continue;
-        fix(ranges, loop->start, fixed, DEPTH);
-        fix(ranges, loop->limit, fixed, DEPTH);
+        fix(ranges, loop->start, fixed, DEEPEST_FIXED);
+        fix(ranges, loop->limit, fixed, DEEPEST_FIXED);
     }
     EACH (each, graph->blocks) {
         const Block *block = *each;
@@ -43,7 +40,7 @@ void choose_fixed_values(const Ranges *ranges, Range *fixed) {
     EACH_VALUE (each, graph) {
         const Value *value = *each;
         if ((value->op == OP_DIV || value->op == OP_REM) && value_is_integer(value))
-            fix(ranges, operand(value, 1), fixed, DEPTH);
+            fix(ranges, operand(value, 1), fixed, DEEPEST_FIXED);
         if (value->op != OP_NEW || value->region->is_kept) continue;
         const Value *length = operand(value, 0);
         Range lengths = ranges->of[length->id];

@@ -50,12 +50,13 @@ static void choose(const Ranges *ranges, bool prefer_inner, bool *spread) {
             if (spread[outer->id]) spread[(*loop)->id] = false;
 }
 
-bool *choose_spread_loops(Arena *arena, const Ranges *ranges) {
+bool *choose_spread_loops(Arena *arena, const Ranges *ranges, LaneAids allowed) {
     const Graph *graph = ranges->graph;
     bool *spread = NEW_ARRAY(arena, bool, graph->loops.count);
-    for (int attempt = 0; attempt < 2; attempt++) {
-        choose(ranges, attempt == 0, spread);
-        if (lanes_are_independent(ranges, spread)) return spread;
+    for (int attempt = 0; attempt < 4; attempt++) {
+        choose(ranges, attempt % 2 == 0, spread);
+        if (lanes_are_independent(ranges, spread, attempt < 2 ? NO_AIDS : allowed, &(LaneAids){0}))
+            return spread;
     }
     return memset(spread, 0, (size_t)graph->loops.count);
 }
@@ -73,7 +74,8 @@ int lanes_for_one_round(const Ranges *ranges, const bool *spread) {
     }
     if (!is_nested) return 0;
     Work work = estimate_work(ranges, spread);
-    return work.serial * rounds <= MOST_REPEATED * work.spread && lanes_are_independent(ranges, spread)
+    return work.serial * rounds <= MOST_REPEATED * work.spread &&
+                   lanes_are_independent(ranges, spread, NO_AIDS, &(LaneAids){0})
                ? (int)rounds
                : 0;
 }

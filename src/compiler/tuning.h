@@ -13,6 +13,15 @@ typedef struct {
 
 #define NO_BUNDLE ((BundleShape){1, 1, 1})
 
+// Ways for lanes to read a place that one of them may write.
+typedef struct {
+    bool waits;  // they are one warp, and wait for each other after what they read before any store
+    bool guards; // if all rounds read it and only some store, it is taken not to be written; a store checks
+                 // that
+} LaneAids;
+
+#define NO_AIDS ((LaneAids){false, false})
+
 // A loop's table has a row for each value of its counter, with what all elements would work out alike in that
 // round.
 typedef struct {
@@ -44,9 +53,10 @@ typedef struct {
     bool *unrolled; // likewise
     bool has_one_round;   // for each lane, in each spread loop
     bool has_own_scratch; // each thread's lies in one piece, since threads will not keep in step
-    int few_blocks;       // for each processor, if no more can run at once, so that these may share all its
-                          // registers; or else 0
+    int few_blocks;       // for each processor, if no more can or should run at once, so that these may
+                          // share all its registers; or else 0
     bool *hasty;          // by value id, or NULL: see prelude/haste.cuh
+    LaneAids aids;
     RoundTables tables;
     BundleShape bundle;
     int batch;       // elements that a thread of a fold works on at once
@@ -70,6 +80,10 @@ static inline bool is_stored_in(const RoundTables *tables, const Value *value, i
 }
 
 // specialise.c: by value id, the values that are worth taking for constants, as points.
+enum {
+    DEEPEST_FIXED = 4 // operations, that are followed back to find them
+};
+
 void choose_fixed_values(const Ranges *ranges, Range *fixed);
 
 // uses.c. This needs the tuning's assumptions.
@@ -95,6 +109,8 @@ int round_source_of(const RoundTables *tables, const Slot *slot);
 
 // haste.c: returns whether there are any. This needs the tables.
 bool choose_hasty_values(Arena *arena, const Graph *graph, const Tuning *tuning, bool *hasty);
+// Whether nearly all of the time goes to long loops that have such values and no branches.
+bool haste_rules_the_work(const Ranges *ranges, const Tuning *tuning);
 // Whether running the element again would not undo it.
 bool has_lasting_effect(const Value *value);
 

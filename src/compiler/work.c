@@ -1,6 +1,7 @@
 // Estimates one element's work. The policy scales it by measurement, so it only has to grow as the real
 // time does.
 #include "compiler/analysis.h"
+#include "compiler/passes.h"
 
 #include <math.h>
 
@@ -63,21 +64,51 @@ static double cycles_of(const Block *block, Work *work) {
     return cycles;
 }
 
+static double rounds_of(const Ranges *ranges, const Block *block) {
+    double rounds = block->function && block->function->is_recursive ? GUESSED_ITERATIONS : 1;
+    for (const Loop *loop = block->loop; loop; loop = loop->parent)
+        rounds *= typical_iterations(ranges, loop);
+    return rounds;
+}
+
+double estimate_loop_cycles(const Ranges *ranges, const Loop *loop) {
+    double cycles = 0;
+    EACH (block, ranges->graph->blocks)
+        if (ranges->reachable[(*block)->id] && loop_contains(loop, *block))
+            cycles += cycles_of(*block, &(Work){0}) * rounds_of(ranges, *block);
+    return cycles;
+}
+
+static bool is_plain(const Ranges *ranges, const Loop *loop) {
+    for (const Loop *around = loop; around; around = around->parent)
+        if (estimate_iterations(ranges, around) < 0) return false;
+    EACH (block, ranges->graph->blocks) {
+        if (!loop_contains(loop, *block)) continue;
+        if ((*block)->loop != loop) return false;
+        EACH (value, (*block)->values)
+            if ((*value)->slot && (*value)->slot->owner->kind == REGION_FRESH) return false;
+    }
+    return true;
+}
+
+double estimate_plain_cycles(const Ranges *ranges) {
+    double cycles = 0;
+    EACH (loop, ranges->graph->loops)
+        if (is_plain(ranges, *loop)) cycles += estimate_loop_cycles(ranges, *loop);
+    return cycles;
+}
+
 Work estimate_work(const Ranges *ranges, const bool *spread) {
     Work work = {.serial = CYCLES_PER_ELEMENT};
     EACH (block, ranges->graph->blocks) {
         if (!ranges->reachable[(*block)->id]) continue;
-        double cycles = cycles_of(*block, &work);
-        if ((*block)->function && (*block)->function->is_recursive) {
-            work.is_guess = true;
-            cycles *= GUESSED_ITERATIONS;
-        }
+        work.is_guess |= (*block)->function && (*block)->function->is_recursive;
         for (const Loop *loop = (*block)->loop; loop; loop = loop->parent) {
-            double iterations = typical_iterations(ranges, loop);
             work.is_guess |= estimate_iterations(ranges, loop) < 0;
-            if (spread[loop->id]) work.widest_spread = MAX(work.widest_spread, iterations);
-            cycles *= iterations;
+            if (spread[loop->id])
+                work.widest_spread = MAX(work.widest_spread, typical_iterations(ranges, loop));
         }
+        double cycles = cycles_of(*block, &work) * rounds_of(ranges, *block);
         *(spread_loop_of(spread, *block) ? &work.spread : &work.serial) += cycles;
     }
     return work;

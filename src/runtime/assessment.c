@@ -18,6 +18,24 @@ void assessment_find_ranges(Assessment *assessment) {
         find_ranges(&assessment->arena, &program->graph, program->facts, &assessment->binding.values);
 }
 
+// Before compute capability 7.0 a warp's threads cannot wait for each other once they have parted.
+static LaneAids possible_aids(const Variant *variant) {
+    int architecture = policy_device()->architecture;
+    return (LaneAids){.waits = !architecture || architecture >= 70, .guards = !variant->lanes_have_collided};
+}
+
+// A kernel uses its aids in every call that has several lanes.
+static int choose_lanes(Assessment *assessment) {
+    const Kernel *kernel = assessment->kernel;
+    LaneAids possible = possible_aids(assessment->variant), needed;
+    bool are_independent = lanes_are_independent(&assessment->ranges, assessment->spread,
+                                                 kernel ? kernel->tuning.aids : possible, &needed);
+    LaneAids aids = assessment->aids = kernel ? kernel->tuning.aids : needed;
+    if (!are_independent || aids.guards > possible.guards) return 1;
+    int lanes = policy_lanes(assessment->work, range_size(assessment->binding.values.elements));
+    return !aids.waits ? lanes : lanes >= JW_WARP / 2 ? JW_WARP : 1;
+}
+
 static Room analyse_slab(Assessment *assessment, const float *growth) {
     Arena *arena = &assessment->arena;
     const Program *program = assessment->variant->program;
@@ -29,14 +47,13 @@ static Room analyse_slab(Assessment *assessment, const float *growth) {
     assessment->kernel = kernel = kernel && kernel_fits(kernel, ranges, &assessment->lanes) ? kernel : NULL;
     bool has_lanes = program->terminal == TERMINAL_EACH || program->terminal == TERMINAL_COLLECT;
     assessment->spread = kernel      ? kernel->tuning.spread
-                         : has_lanes ? choose_spread_loops(arena, ranges)
+                         : has_lanes ? choose_spread_loops(arena, ranges, possible_aids(assessment->variant))
                                      : NEW_ARRAY(arena, bool, program->graph.loops.count);
     assessment->work = estimate_work(ranges, assessment->spread);
     double elements = range_size(assessment->binding.values.elements);
     if (!kernel) assessment->lanes = lanes_for_one_round(ranges, assessment->spread);
-    if (!assessment->lanes)
-        assessment->lanes =
-            lanes_are_independent(ranges, assessment->spread) ? policy_lanes(assessment->work, elements) : 1;
+    assessment->aids = NO_AIDS;
+    if (!assessment->lanes) assessment->lanes = choose_lanes(assessment);
     assessment->warp_width =
         assessment->lanes > 1 ? JW_WARP : grid_warp_width(assessment->work, elements, room.scratch_bytes);
     if (kernel && kernel->tuning.has_own_scratch && !grid_is_thin(assessment->warp_width))
@@ -56,7 +73,7 @@ static Room analyse_slab(Assessment *assessment, const float *growth) {
     assessment->layout = layout_make(arena, &needs);
     needs.is_resident = true;
     if (program->can_reside) assessment->resident_layout = layout_make(arena, &needs);
-    assessment->may_exit = may_exit(ranges);
+    assessment->may_exit = may_exit(ranges) || (assessment->aids.guards && assessment->lanes > 1);
     assessment->kernel_cycles = policy_kernel_cycles(assessment->work, elements, assessment->lanes,
                                                      (double)assessment->layout.threads);
     return room;
@@ -171,7 +188,10 @@ Lesson assess_for_lesson(StreamSite *site, Portion portion, Variant *variant, De
 }
 
 KernelWish assessment_wish(const Assessment *assessment) {
-    return (KernelWish){&assessment->ranges, assessment->spread, assessment->work,
+    return (KernelWish){&assessment->ranges,
+                        assessment->spread,
+                        assessment->aids,
+                        assessment->work,
                         assessment->layout.has_scratch && grid_is_thin(assessment->warp_width),
                         grid_few_blocks(range_size(assessment->binding.values.elements) * assessment->lanes,
                                         assessment->warp_width)};
@@ -195,6 +215,18 @@ static double host_nanos(const Assessment *assessment, double elements, double j
     return nanos + (assessment->work.is_guess ? 0 : MAX(jvm - MODEL_SLACK * modelled, 0));
 }
 
+// A launch cannot be stopped, and lasts as long as one thread, which may do little but wait for its scratch
+// memory. Only a launch can tell, so one is risked once the JVM has taken far longer.
+static double feared_nanos(const Assessment *assessment, const StreamSite *site, double element_nanos) {
+    double all =
+        MAX(assessment->work.serial + assessment->work.spread, element_nanos / (MODEL_SLACK * CYCLE_NANOS));
+    double plain = estimate_plain_cycles(&assessment->ranges) / all;
+    double nanos = WAITING_THREAD_SLOWDOWN * (1 - plain) * element_nanos / assessment->lanes *
+                   (assessment->warp_width + JW_WARP / 4.0) / (JW_WARP + JW_WARP / 4.0);
+    bool is_risked = !engine.options.survey && site->site.jvm_nanos >= MAX(TRIAL_NANOS, nanos / TRIAL_SHARE);
+    return is_risked ? 0 : nanos;
+}
+
 Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimate *estimate) {
     const Variant *variant = assessment->variant;
     const Layout *layout = &assessment->layout;
@@ -212,11 +244,8 @@ Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimat
     if (nanos_per_cycle == 0)
         nanos_per_cycle = DEVICE_THREAD_SLOWDOWN * jvm * busy_cores / (cycles * elements);
     double kernel = nanos_per_cycle * assessment->kernel_cycles;
-    // A launch cannot be stopped, and lasts as long as one thread, which may do little but wait for its
-    // memory.
     if (variant->kernel_nanos_per_cycle == 0 && assessment->work.is_guess && layout->has_scratch)
-        kernel = MAX(kernel, WAITING_THREAD_SLOWDOWN * jvm * busy_cores / elements / assessment->lanes *
-                                 (assessment->warp_width + JW_WARP / 4.0) / (JW_WARP + JW_WARP / 4.0));
+        kernel = MAX(kernel, feared_nanos(assessment, site, jvm * busy_cores / elements));
     int launches = MAX(variant->launches, 1);
     *estimate = (Estimate){.jvm = jvm,
                            .sure_jvm = MAX(jvm - WAKING_NANOS, MIN(jvm, modelled)),

@@ -28,6 +28,7 @@ typedef struct {
     const Kernel *kernel; // NULL unless the variant has one that fits
     Work work;
     int lanes;
+    LaneAids aids;
     unsigned warp_width;
     double kernel_cycles;
     bool may_exit;

@@ -23,6 +23,11 @@ bool retry_for_classes(StreamSite *site, Variant *variant) {
     return true;
 }
 
+bool retry_without_keys(StreamSite *site, Variant *variant) {
+    if (variant->program->has_keys) site->leaves_keys = variant->superseded = true;
+    return variant->program->has_keys;
+}
+
 // Whether the call is worth a closer look.
 static bool is_candidate(StreamSite *site, double elements, Choice *otherwise) {
     *otherwise = CHOICE_JVM;
@@ -69,6 +74,12 @@ static Choice choose(Decision *decision, StreamSite *site, Portion rest, bool *u
         *unprepared = true;
         return CHOICE_JVM_FOR_NOW;
     }
+    bool is_refused_for_good = variant->program->refused && (!program_awaits_classes(variant->program) ||
+                                                             site->class_retries == MAX_CLASS_RETRIES);
+    if ((is_refused_for_good || assessment->is_blocked) && retry_without_keys(site, variant)) {
+        *unprepared = true;
+        return CHOICE_JVM_FOR_NOW;
+    }
     decision->is_hopeless = variant->program->refused && !program_awaits_classes(variant->program);
     if (variant->program->refused) return choose_for_refused(site, variant, elements);
     if (assessment->is_blocked) {
@@ -106,7 +117,10 @@ static Choice choose(Decision *decision, StreamSite *site, Portion rest, bool *u
     if (verdict == VERDICT_PAYS) return CHOICE_DEVICE;
     decision->is_hopeless = policy_device_nanos(&decision->estimate) > decision->estimate.jvm;
     *unprepared = verdict == VERDICT_PAYS_ONCE_PREPARED;
-    if (!*unprepared || !engine.options.force)
+    // Without stages all the work is in the function that stays.
+    if (!*unprepared && variant->program->whole && !rest.plan->has_stages)
+        site_explain_refusal(&site->site, &variant->program->whole->refusal);
+    else if (!*unprepared || !engine.options.force)
         site_explain_verdict(&site->site, verdict, &decision->estimate);
     // Warm-up only ever makes the JVM look slower.
     return *unprepared || (!site->speed.trusted && !decision->is_hopeless) ? CHOICE_JVM_FOR_NOW : CHOICE_JVM;

@@ -29,3 +29,5 @@ bool confirm(Decision *decision, StreamSite *site, Portion rest, Range whole);
 
 // Lets the site be compiled again, unless it has been too often. Needs the site's mutex.
 bool retry_for_classes(StreamSite *site, Variant *variant);
+// Lets it be compiled again without a collector's functions, if the variant has those.
+bool retry_without_keys(StreamSite *site, Variant *variant);

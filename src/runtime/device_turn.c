@@ -26,6 +26,10 @@ static Turn give_up(StreamCall *call, const Error *why) {
 }
 
 static Turn give_up_for(StreamCall *call, const Reason *reason) {
+    if (!reason_is_fault(reason->kind) && retry_without_keys(call->site, call->variant)) {
+        call->launches = call->growths = 0;
+        return TURN_NONE;
+    }
     Error why;
     site_describe(&call->site->site, reason, &why);
     return give_up(call, &why);
@@ -99,6 +103,11 @@ static Turn give_exits(StreamCall *call, Range slab, const struct jw_exit_log *l
 static Turn handle_exits(StreamCall *call, Range slab, const struct jw_exit_log *log) {
     Variant *variant = call->variant;
     const Reason *reason = exits_main_reason(variant->program, log);
+    if (reason->kind == REASON_RACE) {
+        variant->lanes_have_collided = true;
+        call->launches--;
+        return TURN_NONE;
+    }
     // What lies beyond the end of a search need not run, so it need not exit either.
     int64_t searched = (int64_t)~log->status.found + 1;
     if (log->status.found && searched <= slab.high - slab.low) {
@@ -200,13 +209,16 @@ static bool writes_heap(const Program *program) {
     return false;
 }
 
-// The call is tried again without residency, from the heap as the JVM's replay leaves it.
-static Turn recover(StreamCall *call) {
-    os_lock(&call->site->site.mutex);
-    call->variant->cannot_reside = true;
-    os_unlock(&call->site->site.mutex);
+// From the heap as the JVM's replay leaves it.
+static Turn start_again(StreamCall *call) {
     call->launches = 0;
     return chain_recover() ? TURN_NONE : start_turn(call, TURN_BROKEN);
+}
+
+// The call is tried again without residency.
+static Turn recover(StreamCall *call) {
+    call->variant->cannot_reside = true;
+    return start_again(call);
 }
 
 // Claims a GPU and launches. The trip is left open, since the result's exits lie in that GPU's memory.
@@ -255,14 +267,17 @@ Turn use_device(StreamCall *call, Decision *decision) {
     bool is_spoilt = resides && result.status != LAUNCH_COMMITTED;
     os_lock(&site->mutex);
     site_record_device_run(site, result.traffic, result.phases);
-    // Its successor may reside after all.
-    if (is_spoilt && result.status == LAUNCH_EXITED &&
-        exits_main_reason(variant->program, result.exits)->kind == REASON_NOT_READY)
-        retry_for_classes(call->site, variant);
+    const Reason *exit = is_spoilt && result.status == LAUNCH_EXITED
+                             ? exits_main_reason(variant->program, result.exits)
+                             : NULL;
+    // Its successor may reside after all, and so may this kernel with one lane.
+    if (exit && exit->kind == REASON_NOT_READY) retry_for_classes(call->site, variant);
+    bool has_collided = exit && exit->kind == REASON_RACE;
+    if (has_collided) variant->lanes_have_collided = true;
     Turn turn = is_spoilt ? TURN_NONE : conclude(call, decision, &result);
     os_unlock(&site->mutex);
     watch_end_trip(&trip, site);
-    return is_spoilt ? recover(call) : turn;
+    return has_collided ? start_again(call) : is_spoilt ? recover(call) : turn;
 }
 
 void run_share(StreamCall *call, Share *share, Gpu *gpu) {

@@ -66,6 +66,7 @@ size_t element_set_gaps(const ElementSet *set, Range all, Range *gaps) {
 }
 
 static int urgency(const Reason *reason) {
+    if (reason->kind == REASON_RACE) return 4;
     return reason->kind == REASON_NO_ROOM ? 3 : reason->kind == REASON_NOT_READY ? 2 : reason->by_chance;
 }
 

@@ -16,6 +16,7 @@ enum {
     LIGHT_FOLD_BATCH = 4,
     RUN_CYCLES = 64,
     RUN_BATCH = 8,
+    HASTY_BLOCKS = 2,
     HALF_OF_REGISTER_BYTES = 512,    // with more for each thread, a processor holds only one block
     LARGEST_ROUND_TABLES = 16 << 20, // more would not stay in the device's cache
     SLOW_DOUBLES = 4                 // times as slow as floats: their arithmetic is then all that counts
@@ -66,10 +67,21 @@ static void choose_fold(Tuning *tuning, KernelWish wish) {
                                                             : 1;
 }
 
+// With enough threads to hide the branches, haste pays only for loops whose rounds it lets overlap fully, and
+// these need registers. An element whose lanes wait for each other cannot start again.
+static void choose_haste(Arena *arena, Tuning *tuning, const Ranges *ranges) {
+    const DeviceInfo *device = policy_device();
+    bool is_eager = engine.options.interleave;
+    bool has_haste = (is_eager || device->double_lanes * SLOW_DOUBLES > device->float_lanes) &&
+                     !tuning->aids.waits && choose_hasty_values(arena, ranges->graph, tuning, tuning->hasty);
+    if (has_haste && !tuning->few_blocks && haste_rules_the_work(ranges, tuning))
+        tuning->few_blocks = HASTY_BLOCKS;
+    if (!has_haste || !(tuning->few_blocks || is_eager)) tuning->hasty = NULL;
+}
+
 // With `interleave`, tests get each kind of tuning that is possible.
 static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, KernelWish wish) {
     Tuning *tuning = &kernel->tuning;
-    const DeviceInfo *device = policy_device();
     bool is_eager = engine.options.interleave;
     for (int id = 0; id < wish.ranges->graph->loops.count; id++) tuning->spread[id] = wish.spread[id];
     choose_unrolled_loops(wish.ranges, wish.spread, tuning->unrolled);
@@ -78,13 +90,12 @@ static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, 
     tuning->few_blocks = array_bytes_in_registers(wish.ranges, tuning->unrolled) >= HALF_OF_REGISTER_BYTES
                              ? 1
                              : wish.few_blocks;
-    bool haste_pays = tuning->few_blocks && device->double_lanes * SLOW_DOUBLES > device->float_lanes;
-    if (!(haste_pays || is_eager) || !choose_hasty_values(arena, &program->graph, tuning, tuning->hasty))
-        tuning->hasty = NULL;
+    tuning->aids = wish.aids;
+    choose_haste(arena, tuning, wish.ranges);
     if (terminal_folds(program->terminal)) choose_fold(tuning, wish);
-    tuning->bundle = program->terminal == TERMINAL_EACH
-                         ? choose_bundle_shape(arena, wish.ranges, *tuning, is_eager)
-                         : NO_BUNDLE;
+    bool may_bundle = program->terminal == TERMINAL_EACH && !wish.aids.waits && !wish.aids.guards &&
+                      (is_eager || !tuning->hasty);
+    tuning->bundle = may_bundle ? choose_bundle_shape(arena, wish.ranges, *tuning, is_eager) : NO_BUNDLE;
 }
 
 static bool write_source(Arena *arena, Kernel *kernel, const Program *program, KernelWish wish,

@@ -24,6 +24,7 @@ typedef struct Kernel {
 typedef struct {
     const Ranges *ranges;
     const bool *spread;
+    LaneAids aids;
     Work work;
     bool is_thin; // its warps are
     int few_blocks;

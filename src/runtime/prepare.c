@@ -58,10 +58,12 @@ void prepare_variant(StreamSite *site, Portion portion) {
     int64_t start = os_nanos();
     Lessons lessons = {0};
     Variant *variant = NULL;
+    Plan plan = *portion.plan;
+    if (site->leaves_keys) plan.function = NULL;
     do {
         if (variant) program_free(variant->program);
         free(variant);
-        Program *program = compile(engine.host->world, portion.plan, &lessons);
+        Program *program = compile(engine.host->world, &plan, &lessons);
         variant = program ? variant_new(program) : NULL;
         if (program && !variant) program_free(program);
     } while (variant && learns_from_census(site, portion, variant, &lessons));

@@ -12,6 +12,7 @@ typedef struct Variant {
     struct Variant *next_retired;
     atomic_bool superseded; // a class that it waited for may be ready by now
     atomic_bool has_raced;  // in the last call that listed its tables
+    atomic_bool lanes_have_collided;
     atomic_bool unbuildable, cannot_reside;
     Kernel *_Atomic kernel;
     _Atomic double kernel_nanos_per_cycle; // 0 until measured
@@ -47,6 +48,7 @@ typedef struct {
     bool is_hopeless;            // the last call that was assessed belonged on the JVM by a wide margin
     bool chain_pays;             // the last chain through it did
     atomic_bool wants_residency; // so it is worth preparing even if a call by itself does not pay
+    atomic_bool leaves_keys;     // to the JVM: see plan_has_keys
     bool was_watched;            // in a chain
     int fruitless_chains, calls_without_chain;
     int wasted_chains; // in a row, that promised to pay and ended soon after moving their arrays

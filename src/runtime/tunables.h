@@ -24,6 +24,8 @@ static const double START_PAUSE_NANOS = 250e6;
 static const double HURRY_NANOS = 600e6, WARM_NANOS = 120e6;
 // A first measurement includes the JIT compiler's warm-up, which matters little in one this long.
 static const double TRUSTED_NANOS = 300e6;
+// A kernel that may well be slower is tried once its site has taken this long, if it risks only this share.
+static const double TRIAL_NANOS = 1e9, TRIAL_SHARE = 0.04;
 // Memory that has been unused for this long is given back.
 static const double IDLE_NANOS = 30e9;
 // What other processes leave of the memory is asked again after this long.

@@ -27,6 +27,10 @@ Value *call_outlet(Evaluator *evaluator, Call *call) {
         return call_by_name(evaluator, "accept", call->descriptor,
                             (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
     if (value->type != evaluator->shape->plan->output) return build_exit(evaluator, REASON_THROW, NULL);
+    if (plan_has_keys(evaluator->shape->plan))
+        value = call_by_name(evaluator, "apply", "(" OBJECT ")" OBJECT,
+                             (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
+    if (!evaluator->block) return NULL;
     build(evaluator, (Value){.op = OP_OUTPUT, .targets = value->targets}, value, NULL);
     return NULL;
 }

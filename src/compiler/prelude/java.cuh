@@ -79,6 +79,33 @@ template <typename T> JW_INLINE T jw_rem(T a, T b) {
     return b == -1 ? 0 : a % b;
 }
 
+// Of a magnitude. The high half of its product with one of at most 2^63 is their quotient, or one less.
+JW_INLINE unsigned long long jw_reciprocal(unsigned long long divisor) {
+#ifdef __CUDA_ARCH__
+    // The compiler would not move its own division past the test for zero.
+    unsigned long long reciprocal;
+    asm("div.u64 %0, 0xffffffffffffffff, %1;" : "=l"(reciprocal) : "l"(divisor));
+    return reciprocal;
+#else
+    return ~0ULL / divisor;
+#endif
+}
+
+// For a divisor that a loop keeps. The device's compiler finds the reciprocal once, ahead of the loop.
+JW_INLINE jlong jw_div_by_steady(jlong a, jlong b) {
+    unsigned long long top = a < 0 ? 0 - jw_unsigned(a) : a, bottom = b < 0 ? 0 - jw_unsigned(b) : b;
+    unsigned long long quotient = __umul64hi(top, jw_reciprocal(bottom));
+    quotient += top - quotient * bottom >= bottom;
+    return jlong((a < 0) != (b < 0) ? 0 - quotient : quotient);
+}
+
+JW_INLINE jlong jw_rem_by_steady(jlong a, jlong b) {
+    unsigned long long top = a < 0 ? 0 - jw_unsigned(a) : a, bottom = b < 0 ? 0 - jw_unsigned(b) : b;
+    unsigned long long rest = top - __umul64hi(top, jw_reciprocal(bottom)) * bottom;
+    rest -= rest >= bottom ? bottom : 0;
+    return jlong(a < 0 ? 0 - rest : rest);
+}
+
 JW_INLINE float jw_rem(float a, float b) {
     return fmodf(a, b);
 }

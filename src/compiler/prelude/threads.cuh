@@ -55,6 +55,24 @@ template <typename T> JW_INLINE T jw_first_round(const jw_launch &launch, int la
                                                     : ahead);
 }
 
+JW_INLINE bool jw_collides(const jw_launch &launch, int stored, int read_by_all) {
+    return launch.lanes > 1 && stored == read_by_all;
+}
+
+// No lane goes on before all have read. They are one warp.
+template <int site, typename T>
+JW_INLINE T jw_read_together(const jw_launch &launch, int lane, const T &entry) {
+    if (launch.lanes == 1) return entry;
+#ifdef JWARP_EMULATOR
+    JW_SHARED T value;
+    if (lane == 0) value = entry;
+#else
+    T value = static_cast<const volatile T &>(entry);
+    __syncwarp();
+#endif
+    return value;
+}
+
 // A bundle's elements and lanes. Where there are too few, the first stands in for the rest.
 template <int elements, int lanes, int spacing> struct jw_copies {
     static const int count = elements * lanes;

@@ -150,6 +150,8 @@ final class JwarpStreamCall {
         if (!isCapturing) {
             end.addPiece(first, sink);
         } else if (JwarpStreamEnd.outletOf(sink).isPresent) {
+            // As the device would have: this may be where the element exited.
+            if (end.function instanceof JwarpStreamKeys keys) JwarpStreamEnd.outletOf(sink).object = keys.apply(JwarpStreamEnd.outletOf(sink).object);
             synchronized (given) {
                 given.put(first, JwarpStreamEnd.outletOf(sink));
             }

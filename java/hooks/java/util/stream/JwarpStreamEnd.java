@@ -68,6 +68,11 @@ class JwarpStreamEnd {
         return (Sink<Object>) operation;
     }
 
+    /** What passes the device's outputs on to a piece's sink. */
+    Sink<Object> takerOfOutputs(Sink<Object> sink) {
+        return sink;
+    }
+
     void addPiece(long first, Sink<Object> sink) {}
 
     /** Whether the device needs the outputs of elements that exited, to put them in order among its own. */

@@ -20,6 +20,7 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
         super(operation, pipeline);
         terminal = counts(operation.getClass()) ? COUNT : COLLECT;
         commutes = true;
+        if (outputType == 'L' && has(operation, "val$collector")) findKeys(JwarpStreamFields.get(operation, "val$accumulator"));
         if (outputType == 'L' || terminal == COUNT) return;
         if (has(operation, "val$operator")) {
             terminal = REDUCE;
@@ -30,6 +31,12 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
         } else if (JwarpStreamFields.get(operation, "val$supplier") instanceof Supplier<?> supplier && isPipelines(supplier)) {
             terminal = supplier.get().getClass().isArray() ? SUM : STATISTICS;
         }
+    }
+
+    private void findKeys(Object accumulator) {
+        if (accumulator == null || !JwarpStreamRecall.isCollectors(accumulator)) return;
+        JwarpStreamKeys keys = new JwarpStreamRecall(accumulator).keys;
+        if (!keys.isEmpty()) function = keys;
     }
 
     private static boolean has(Object holder, String field) {
@@ -50,6 +57,12 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
     @Override
     Sink<Object> newSink(long first) {
         return makeSink(operation);
+    }
+
+    @Override
+    Sink<Object> takerOfOutputs(Sink<Object> sink) {
+        if (!(function instanceof JwarpStreamKeys)) return sink;
+        return new JwarpStreamRows((TerminalSink<Object, ?>) sink, new JwarpStreamRecall(JwarpStreamFields.get(operation, "val$accumulator")));
     }
 
     private TerminalSink<Object, ?> emptySink() {

@@ -10,11 +10,11 @@ record JwarpStreamShare(JwarpStreamEnd end, long first, Object[] outputs, long c
     @Override
     public void accept(int share) {
         int from = (int) (count * share / shares), to = (int) (count * (share + 1) / shares);
-        Sink<Object> sink = end.newSink(first + from);
+        Sink<Object> sink = end.newSink(first + from), taker = end.takerOfOutputs(sink);
         sink.begin(to - from);
         for (int each = Array.getLength(outputs[0]), at = from, length; at < to; at += length) {
             length = Math.min(to - at, each - at % each);
-            JwarpStreamEnd.over(outputs[at / each], at % each, at % each + length).forEachRemaining(sink);
+            JwarpStreamEnd.over(outputs[at / each], at % each, at % each + length).forEachRemaining(taker);
         }
         sink.end();
         end.addPiece(first + from, sink);
