@@ -7,6 +7,8 @@ final class WorkloadTests implements Suite {
     private static final int REPEATS = 2;
     /** It is native code before JDK 21. */
     private static final List<String> NEED_STRICT_MATH = List.of("RetirementPlan");
+    /** Each has a light stream that takes the maximum of a flatMap. */
+    private static final List<String> FOLD_SEVERAL_VALUES = List.of("TravelTimes");
 
     @Override
     public void define(Plan plan) throws Exception {
@@ -18,7 +20,9 @@ final class WorkloadTests implements Suite {
                 Expect.that(WorkloadResult.parse(forced.out()).agreesWith(plain), plain.value(), forced);
                 Expect.equal("", forced.err(), forced);
                 if (trial.jdk().feature() < 21 && NEED_STRICT_MATH.contains(name)) return;
-                Expect.fullyOffloaded(trial.report().within(name));
+                Report report = trial.report().within(name);
+                Expect.fullyOffloaded(new Report(report.device(), report.gpus(), report.sites().stream()
+                        .filter(site -> !FOLD_SEVERAL_VALUES.contains(name) || !site.reason().contains("makes several values")).toList()));
             });
         }
     }
