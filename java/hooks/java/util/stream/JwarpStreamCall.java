@@ -159,6 +159,10 @@ final class JwarpStreamCall {
         return nanos;
     }
 
+    boolean isSearch() {
+        return end.terminal == JwarpStreamEnd.FIND;
+    }
+
     boolean isSettledBefore(long element) {
         return end.isSettledBefore(element);
     }

@@ -8,8 +8,9 @@ import jdk.internal.vm.annotation.Hidden;
  * front of each range, so what they have not taken is as few ranges, which the device can have.
  */
 final class JwarpStreamTurn implements IntConsumer {
-    // Shorter pieces would keep the JIT compiler busy with the code around them.
-    private static final long PIECE_NANOS = 2_000_000, FIRST_CHECK_NANOS = 2_000_000, MAX_CHECK_NANOS = 20_000_000;
+    // Each piece costs much while this code is interpreted, but a search wastes what it does past its end.
+    private static final long PIECE_NANOS = 16_000_000, SEARCHED_PIECE_NANOS = 2_000_000, GROWTH = 16, SEARCH_GROWTH = 4;
+    private static final long FIRST_CHECK_NANOS = 2_000_000, MAX_CHECK_NANOS = 20_000_000;
 
     private final JwarpStreamCall call;
     private final int workers = Math.max(AbstractTask.getLeafTarget(), 1);
@@ -18,7 +19,7 @@ final class JwarpStreamTurn implements IntConsumer {
     private final long start = System.nanoTime();
     private long nextCheck = FIRST_CHECK_NANOS;
 
-    // A piece costs much while this code is interpreted, so a worker starts with the size that the others have found.
+    // A worker starts with the size that the others have found.
     private volatile long latestSize = 1;
     private volatile boolean stopped;
 
@@ -54,14 +55,18 @@ final class JwarpStreamTurn implements IntConsumer {
         try {
             for (long size = latestSize; exchange(size, piece); ) {
                 long nanos = call.runPiece(piece[0], piece[1]), count = piece[1] - piece[0] + 1;
-                size = Math.max(1, Math.min(4 * Math.min(count, Long.MAX_VALUE / 4), (long) ((double) count * PIECE_NANOS / (nanos + 1))));
-                latestSize = size;
+                latestSize = size = nextSize(count, nanos);
                 if (isInterruptible && worker == 0) askWhetherToStop(count);
             }
             failed = false;
         } finally {
             if (failed) stopped = true;
         }
+    }
+
+    private long nextSize(long count, long nanos) {
+        long growth = call.isSearch() ? SEARCH_GROWTH : GROWTH, wanted = call.isSearch() ? SEARCHED_PIECE_NANOS : PIECE_NANOS;
+        return Math.max(1, (long) (count * Math.min(growth, wanted / (nanos + 1.0))));
     }
 
     private void askWhetherToStop(long justDone) {
