@@ -142,11 +142,21 @@ static JavaClass *class_of(Linker *linker, JavaObject object) {
     return &class_describe(table, (*table->jni)->GetObjectClass(table->jni, (jobject)object))->type;
 }
 
+// A kernel's stream over a collection takes its iterator, which the JVM's own never does. Initialising one of
+// the JDK's cannot be noticed, and looking up a method does it.
+static bool initialise_if_iterator(JNIEnv *jni, const JavaClass *type) {
+    if (strncmp(type->name, "java.util.", 10) != 0 ||
+        !(strstr(type->name, "Itr") || strstr(type->name, "Iterator")))
+        return false;
+    (*jni)->GetMethodID(jni, type->handle, "hasNext", "()Z");
+    return !clear_exception(jni);
+}
+
 static bool is_initialised(Linker *linker, JavaClass *type) {
-    (void)linker;
     jint status = 0;
     (*jvmti)->GetClassStatus(jvmti, type->handle, &status);
-    return status & JVMTI_CLASS_STATUS_INITIALIZED;
+    return status & JVMTI_CLASS_STATUS_INITIALIZED ||
+           initialise_if_iterator(((ClassTable *)linker)->jni, type);
 }
 
 static bool is_subtype(Linker *linker, JavaClass *type, JavaClass *of) {

@@ -17,7 +17,7 @@ static bool add_term(Sum *sum, const Value *value, int32_t factor) {
     return true;
 }
 
-static bool add_multiple(const Ranges *ranges, Sum *sum, const Value *value, int32_t factor) {
+bool add_multiple(const Ranges *ranges, Sum *sum, const Value *value, int32_t factor) {
     if (++sum->visits > MAX_VISITS) return false;
     if (range_is_point(ranges->of[value->id])) {
         sum->constant = multiply_add(factor, ranges->of[value->id].low, sum->constant);

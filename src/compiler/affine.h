@@ -20,6 +20,8 @@ typedef struct {
 
 // False if it is too intricate.
 bool sum_of(const Ranges *ranges, const Value *index, Sum *sum);
+// Likewise.
+bool add_multiple(const Ranges *ranges, Sum *sum, const Value *value, int32_t factor);
 int32_t factor_of(const Sum *sum, const Value *value);
 // Whether the term is fixed for the element, and the other sum has it too.
 bool is_shared_with(const Term *term, const Sum *other);

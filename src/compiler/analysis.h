@@ -48,25 +48,22 @@ const Loop *spread_loop_of(const bool *spread, const Block *block);
 // independence.c: whether, in this call, no lane can touch what another writes.
 bool lanes_are_independent(const Ranges *ranges, const bool *spread, LaneAids allowed, LaneAids *used);
 
+// Of two accesses in spread loops: whether they have the same lane if they are to the same place.
+bool meet_in_one_lane(const Ranges *ranges, const bool *spread, const Value *a, const Value *b);
+
 // A store whose place another round of the loop may touch, or NULL.
 const Value *find_store_between_rounds(Arena *arena, const Ranges *ranges, const Loop *loop);
 
-// collisions.c: false if lanes may collide in the array. Otherwise they do not if the `rest` of its accesses,
-// which are all in spread loops, follow the counter. It adds to `used`.
-enum {
-    MOST_COMPARED_ACCESSES = 32
-};
-
-typedef struct {
-    const Value *at[MOST_COMPARED_ACCESSES];
-    int count;
-} AccessList;
-
-bool set_aside_safe_accesses(const Ranges *ranges, const bool *spread, const Slot *array, LaneAids allowed,
-                             LaneAids *used, AccessList *rest);
+// collisions.c: a closer look at one array. It adds to `used`.
+bool lanes_may_collide(const Ranges *ranges, const bool *spread, const Slot *array, LaneAids allowed,
+                       LaneAids *used);
 
 // lane_aids.c: whether, with guards, the store takes the graph's `lane_exit` if it is to that index.
 bool guards_index(const Graph *graph, const bool *spread, const Value *store, const Value *index);
+// Whether an element makes at most one, so that lanes that wait for each other can make it together.
+bool is_kept_once(const Region *region);
+// Whether a store there is to memory that all of an element's lanes see.
+bool lanes_share(const Slot *slot);
 
 // work.c: one element's work, in rough cycles of a CPU core.
 typedef struct {

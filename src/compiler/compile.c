@@ -30,11 +30,18 @@ static void evaluate(Program *program) {
     } while (evaluator.guessed_wrong);
 }
 
+// A class on a path that is never taken stays uninitialised, and must not hide what the user has to change.
+static _Noreturn void refuse_at(Program *program, int exit) {
+    const Reason *exits = program->graph.exits.at, *reason = &exits[exit - 1];
+    program->may_be_mended = reason->kind == REASON_NOT_READY;
+    refuse_for(program, reason->rival ? exits[reason->rival - 1] : *reason);
+}
+
 static void check_graph(Program *program) {
     Graph *graph = &program->graph;
     EACH (function, graph->functions)
         if (!(*function)->is_recursive && (*function)->entry->end == END_EXIT)
-            refuse_for(program, graph->exits.at[(*function)->entry->exit - 1]);
+            refuse_at(program, (*function)->entry->exit);
     const char *fault = find_loops(graph) ? verify(graph) : "a loop with two entries";
     if (fault) refuse_for(program, (Reason){.kind = REASON_ODD_BYTECODE, .subject = fault});
 }
@@ -65,6 +72,11 @@ static void optimise(Program *program) {
     settle_storage(graph, shape);
     check_graph(program);
     describe_loops(graph);
+    if (derive_followers(graph)) {
+        remove_dead_code(graph, shape);
+        check_graph(program);
+        describe_loops(graph);
+    }
     find_dependences(graph);
     find_first_reads(graph, shape);
     graph->lane_exit = graph_add_exit(graph, (Reason){.kind = REASON_RACE});
@@ -123,7 +135,7 @@ static Program *compile_for(const World *world, const Plan *plan, Lessons *lesso
 Program *compile(const World *world, const Plan *plan, Lessons *lessons) {
     Program *whole = compile_for(world, plan, lessons);
     if (!whole || !whole->refused || !plan->function || !(plan->has_stages || plan_has_keys(plan)) ||
-        program_awaits_classes(whole))
+        whole->refusal.kind == REASON_NOT_READY)
         return whole;
     Plan collecting = *plan;
     collecting.terminal = TERMINAL_COLLECT;
@@ -146,7 +158,8 @@ void program_free(Program *program) {
 }
 
 bool program_awaits_classes(const Program *program) {
-    if (program->refused) return program->refusal.kind == REASON_NOT_READY;
+    if (program->refused) return program->may_be_mended;
+    if (program->whole && program->whole->may_be_mended) return true;
     EACH (block, program->graph.blocks)
         if ((*block)->end == END_EXIT && program->graph.exits.at[(*block)->exit - 1].kind == REASON_NOT_READY)
             return true;

@@ -25,7 +25,8 @@ typedef struct Program {
     Arena classes, code;
     HeapShape shape; // of a refused program too: with other classes the answer may differ
     bool refused;
-    bool is_unguarded; // its shape is incomplete, so its refusal stands for every call
+    bool is_unguarded;  // its shape is incomplete, so its refusal stands for every call
+    bool may_be_mended; // by a class that the JVM initialises
     Reason refusal;
     struct Program *whole; // the refused one, if this leaves the plan's function to the JVM
 

@@ -24,7 +24,7 @@ void emit_hasty_statement(Buffer *source, const Value *value);
 
 // emit_fresh.c: what lies in a thread's own memory.
 void emit_fresh_variables(Buffer *source, const Program *program, const Tuning *tuning);
-void emit_allocation(Buffer *source, const Value *allocation);
+void emit_allocation(Buffer *source, const Tuning *tuning, const Value *allocation);
 void emit_invoke(Buffer *source, const Value *invoke);
 void emit_recursive_return(Buffer *source, const Program *program, const Function *function);
 

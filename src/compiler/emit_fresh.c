@@ -1,5 +1,6 @@
 // Spells allocations and recursive calls. All recursive functions are one C++ lambda, within which a call is
 // a jump, with a stack of its own: so its depth is checked, and needs no setting of the driver.
+#include "compiler/analysis.h"
 #include "compiler/emit.h"
 
 static void emit_size(Buffer *source, const Region *region, bool of_entries) {
@@ -68,12 +69,26 @@ static void emit_turn(Buffer *source, const Value *allocation) {
     buffer_printf(source, "if (!jw_take_turn(v%d, %d, ", row, places);
 }
 
-void emit_allocation(Buffer *source, const Value *allocation) {
+static void emit_clearing(Buffer *source, const Value *allocation, const Slot *slot, bool is_joint) {
+    bool is_pooled = slot_is_pooled(slot);
+    if (is_joint || is_pooled) {
+        buffer_printf(source, is_joint ? "JW_CLEAR_TOGETHER(k, " : "for (int k = 0; k < ");
+        if (is_pooled) emit_name(source, operand(allocation, 0));
+        buffer_printf(source, "%s%s", is_pooled ? "" : "1", is_joint ? ") " : "; k++) ");
+    }
+    emit_column(source, slot);
+    buffer_printf(source, is_pooled ? "[start_r%d + k] = 0; " : "[v%d] = 0; ",
+                  is_pooled ? allocation->region->id : allocation->id);
+}
+
+void emit_allocation(Buffer *source, const Tuning *tuning, const Value *allocation) {
     const Region *region = allocation->region;
+    bool is_joint = tuning->aids.waits && is_kept_once(region);
+    if (is_joint) buffer_printf(source, "if (!jw_keep_together<%d>(launch, lane, ", allocation->id);
     if (region->is_kept || region->storage == STORAGE_STACK) {
-        buffer_printf(
-            source, region->is_kept ? "if (!jw_keep(launch.kept + %d, v%d, " : "if (!jw_push(top_r%d, v%d, ",
-            region->id, allocation->id);
+        if (!is_joint) buffer_printf(source, region->is_kept ? "if (!jw_keep(" : "if (!jw_push(");
+        buffer_printf(source, region->is_kept ? "launch.kept + %d, v%d, " : "top_r%d, v%d, ", region->id,
+                      allocation->id);
         emit_size(source, region, false);
         buffer_printf(source, ", ");
     } else {
@@ -84,18 +99,9 @@ void emit_allocation(Buffer *source, const Value *allocation) {
     buffer_printf(source, ", ");
     emit_size(source, region, true);
     buffer_printf(source, ")) return %d; ", allocation->exit);
-
-    EACH (slot, region->slots) {
-        if (!slot_is_column(*slot)) continue;
-        if (slot_is_pooled(*slot)) {
-            buffer_printf(source, "for (int k = 0; k < ");
-            emit_name(source, operand(allocation, 0));
-            buffer_printf(source, "; k++) ");
-        }
-        emit_column(source, *slot);
-        buffer_printf(source, slot_is_pooled(*slot) ? "[start_r%d + k] = 0; " : "[v%d] = 0; ",
-                      slot_is_pooled(*slot) ? region->id : allocation->id);
-    }
+    EACH (slot, region->slots)
+        if (slot_is_column(*slot)) emit_clearing(source, allocation, *slot, is_joint);
+    if (is_joint) buffer_printf(source, "jw_await_lanes(launch); ");
 }
 
 static void emit_parameters(Buffer *source, const Value *invoke) {

@@ -292,7 +292,7 @@ void emit_statement(Buffer *source, const Tuning *tuning, const Value *value, bo
     } else if (value->op == OP_ACCUMULATE) {
         emit_accumulation(source, value);
     } else if (value->op == OP_NEW) {
-        emit_allocation(source, value);
+        emit_allocation(source, tuning, value);
     } else if (value->op == OP_INVOKE) {
         emit_invoke(source, value);
     } else if (value->op == OP_RELEASE || value->op == OP_RESULT || value->op == OP_OUTPUT) {

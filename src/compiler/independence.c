@@ -106,17 +106,11 @@ static bool all_follow_counter(const Ranges *ranges, const bool *spread, const S
     return !digits.loop || counter_is_determined(&digits);
 }
 
-static bool array_is_independent(const Ranges *ranges, const bool *spread, const Slot *array,
-                                 LaneAids allowed, LaneAids *used) {
-    if (all_follow_counter(ranges, spread, array)) return true;
-    AccessList rest = {0};
+bool meet_in_one_lane(const Ranges *ranges, const bool *spread, const Value *a, const Value *b) {
     Digits digits = {0};
-    if (!set_aside_safe_accesses(ranges, spread, array, allowed, used, &rest)) return false;
-    EACH (access, rest)
-        if (!add_access(ranges, &digits, *access, operand(*access, 0),
-                        spread_loop_of(spread, (*access)->block)))
-            return false;
-    return !digits.loop || counter_is_determined(&digits);
+    return add_access(ranges, &digits, a, operand(a, 0), spread_loop_of(spread, a->block)) &&
+           add_access(ranges, &digits, b, operand(b, 0), spread_loop_of(spread, b->block)) &&
+           counter_is_determined(&digits);
 }
 
 // A lane steps past the limit by up to one round of all lanes.
@@ -128,11 +122,12 @@ static bool counter_cannot_wrap(const Ranges *ranges, const Loop *loop) {
     return round > 0 ? ends.high <= all.high - round : ends.low >= all.low - round;
 }
 
-// Outside the spread loops every lane does the same, each to its own copy of the fresh objects.
-static bool suits_lanes(const bool *spread, const Value *value) {
+// Outside the spread loops every lane does the same, each to its own copy of the scratch objects.
+static bool suits_lanes(const bool *spread, const Value *value, LaneAids allowed, LaneAids *used) {
     const Loop *loop = spread_loop_of(spread, value->block);
     const Region *owner = value->op == OP_STORE ? value->slot->owner : NULL;
-    if (owner && owner->kind == REGION_FRESH)
+    if (value->op == OP_NEW && is_kept_once(value->region)) return allowed.waits && (used->waits = true);
+    if (owner && owner->kind == REGION_FRESH && !is_kept_once(owner))
         return !loop || (owner->allocation && spread_loop_of(spread, owner->allocation->block) == loop);
     if (value->op == OP_ACCUMULATE || (value->op == OP_NEW && value->region->is_kept)) return loop;
     return value->op != OP_RANDOM && value->op != OP_INVOKE;
@@ -149,10 +144,12 @@ bool lanes_are_independent(const Ranges *ranges, const bool *spread, LaneAids al
     const Slot *checked = NULL;
     EACH_VALUE (each, ranges->graph) {
         const Value *value = *each;
-        if (!any || !suits_lanes(spread, value)) return false;
-        if (value->op != OP_STORE || value->slot == checked || !slot_is_marked(value->slot)) continue;
+        if (!any || !suits_lanes(spread, value, allowed, used)) return false;
+        if (value->op != OP_STORE || value->slot == checked || !lanes_share(value->slot)) continue;
         checked = value->slot;
-        if (!array_is_independent(ranges, spread, checked, allowed, used)) return false;
+        if (!all_follow_counter(ranges, spread, checked) &&
+            lanes_may_collide(ranges, spread, checked, allowed, used))
+            return false;
     }
     return any;
 }

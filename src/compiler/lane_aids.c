@@ -41,3 +41,12 @@ bool guards_index(const Graph *graph, const bool *spread, const Value *store, co
     return loop && !runs_in_each_round(store->block, loop) && !index->varies_in &&
            (!index->block || comes_before(index, store)) && is_reread(graph, spread, store->slot, index);
 }
+
+bool is_kept_once(const Region *region) {
+    const Block *block = region->is_kept && region->allocation ? region->allocation->block : NULL;
+    return block && !block->loop && !block->function->is_recursive;
+}
+
+bool lanes_share(const Slot *slot) {
+    return slot_is_marked(slot) || is_kept_once(slot->owner);
+}

@@ -54,6 +54,9 @@ int64_t step_of(const Value *counter, const Value *next);
 // Whether anything but its header or an exit can end it.
 bool ends_early(const Graph *graph, const Loop *loop);
 
+// followers.c: needs the loops described, and they must be again if it returns true.
+bool derive_followers(Graph *graph);
+
 // dependences.c: finds what each value and exit depends on.
 void find_dependences(Graph *graph);
 // The next branch above the block that decides whether it runs, not counting the ends of loops; or NULL.

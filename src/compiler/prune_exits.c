@@ -10,11 +10,31 @@ static void mark_predecessors(const Block *block, bool *returns) {
 
 // How well an exit explains why a path is lost. A class that is not ready comes first, because the path
 // may go on once it is; a fault comes last, because it is seldom the usual way.
-static int relevance(const Graph *graph, int exit) {
-    if (!exit) return 0;
+typedef enum {
+    NO_EXIT,
+    THROWN,
+    FAULT,
+    LASTING,
+    PASSING
+} Relevance;
+
+static Relevance relevance(const Graph *graph, int exit) {
+    if (!exit) return NO_EXIT;
     ReasonKind kind = graph->exits.at[exit - 1].kind;
-    if (kind == REASON_NOT_READY) return 4;
-    return kind == REASON_THROW ? 1 : reason_is_fault(kind) ? 2 : 3;
+    if (kind == REASON_NOT_READY) return PASSING;
+    return kind == REASON_THROW ? THROWN : reason_is_fault(kind) ? FAULT : LASTING;
+}
+
+static void choose_exit(const Graph *graph, Block *block, int other) {
+    int loser = other;
+    if (relevance(graph, other) > relevance(graph, block->exit)) {
+        loser = block->exit;
+        block->exit = other;
+    }
+    if (!loser) return;
+    Reason *winner = &graph->exits.at[block->exit - 1];
+    if (winner->kind == REASON_NOT_READY && !winner->rival)
+        winner->rival = relevance(graph, loser) == LASTING ? loser : graph->exits.at[loser - 1].rival;
 }
 
 void prune_exits(Graph *graph) {
@@ -27,8 +47,7 @@ void prune_exits(Graph *graph) {
         Block *block = graph->blocks.at[id];
         if (returns[id]) continue;
         for (int side = 0; side < block_successor_count(block); side++)
-            if (relevance(graph, block->successors[side]->exit) > relevance(graph, block->exit))
-                block->exit = block->successors[side]->exit;
+            choose_exit(graph, block, block->successors[side]->exit);
     }
     EACH (each, graph->blocks) {
         Block *block = *each;

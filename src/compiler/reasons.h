@@ -67,6 +67,7 @@ typedef struct {
     const char *subject;
     const Position *position;
     bool by_chance; // whether an element gets here depends on a random number
+    int rival; // of a class that is not ready: the exit of a path beside it that no class will mend, or 0
 } Reason;
 
 // An exception, as opposed to something that the JVM does and then goes on from.

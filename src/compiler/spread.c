@@ -26,7 +26,7 @@ const Block *one_round_shortcut(const Tuning *tuning, const Block *block) {
 
 static bool has_store(const Block *block) {
     EACH (value, block->values)
-        if ((*value)->op == OP_ACCUMULATE || ((*value)->op == OP_STORE && slot_is_marked((*value)->slot)))
+        if ((*value)->op == OP_ACCUMULATE || ((*value)->op == OP_STORE && lanes_share((*value)->slot)))
             return true;
     return false;
 }

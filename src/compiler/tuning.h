@@ -15,7 +15,8 @@ typedef struct {
 
 // Ways for lanes to read a place that one of them may write.
 typedef struct {
-    bool waits;  // they are one warp, and wait for each other after what they read before any store
+    bool waits;  // they are one warp, and wait for each other after a first read, and after making what is
+                 // kept once
     bool guards; // if all rounds read it and only some store, it is taken not to be written; a store checks
                  // that
 } LaneAids;

@@ -54,6 +54,12 @@ static Room analyse_slab(Assessment *assessment, const float *growth) {
     if (!kernel) assessment->lanes = lanes_for_one_round(ranges, assessment->spread);
     assessment->aids = NO_AIDS;
     if (!assessment->lanes) assessment->lanes = choose_lanes(assessment);
+    // Aids cost a kernel its haste and bundles.
+    if (!kernel && assessment->lanes == 1 && (assessment->aids.waits || assessment->aids.guards)) {
+        assessment->spread = NEW_ARRAY(arena, bool, program->graph.loops.count);
+        assessment->aids = NO_AIDS;
+        assessment->work = estimate_work(ranges, assessment->spread);
+    }
     assessment->warp_width =
         assessment->lanes > 1 ? JW_WARP : grid_warp_width(assessment->work, elements, room.scratch_bytes);
     if (kernel && kernel->tuning.has_own_scratch && !grid_is_thin(assessment->warp_width))

@@ -10,6 +10,7 @@ final class RefusalTests implements Suite {
             Map.entry("tickets", "needs the current value of a shared atomic"),
             Map.entry("sharedRandom", "draws from a Random that the elements share"),
             Map.entry("text", "builds a string"),
+            Map.entry("lockBesideAnUnusedClass", "takes a lock"),
             Map.entry("clock", "calls the native method java.lang.System.nanoTime"),
             Map.entry("printsByChance", "depending on a random number"),
             Map.entry("printsAfterALongWalk", "depending on a random number"),

@@ -15,6 +15,10 @@ public final class Refusals {
         Link next;
     }
 
+    static final class Unused {
+        static final int[] TABLE = {1};
+    }
+
     static int depth(int left) {
         return left == 0 ? 0 : 1 + depth(left - 1) % 7;
     }
@@ -37,6 +41,12 @@ public final class Refusals {
             case "tickets" -> sum(i -> tickets.getAndIncrement());
             case "sharedRandom" -> sum(i -> shared.nextInt());
             case "text" -> sum(i -> ("#" + i).length());
+            case "lockBesideAnUnusedClass" -> sum(i -> {
+                int value = i < 0 ? Unused.TABLE[0] : i;
+                synchronized (sums) {
+                    return value;
+                }
+            });
             case "clock" -> sum(i -> (int) System.nanoTime());
             case "printsAfterALongWalk" -> sum(i -> {
                 int steps = 0;

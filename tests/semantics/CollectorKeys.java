@@ -51,6 +51,14 @@ public final class CollectorKeys {
         return new TreeMap<>(items().collect(Collectors.groupingBy(Item::name, Collectors.summarizingLong(item -> (long) hash(item) << 20))));
     }
 
+    @Tuned(MOVED) @Check.Offloads public static Object concurrentCollectors() {
+        return new Object[] {
+            new TreeMap<>(items().collect(Collectors.toConcurrentMap(Item::id, CollectorKeys::sizeOf))),
+            new TreeMap<>(items().collect(Collectors.groupingByConcurrent(CollectorKeys::sizeOf, Collectors.summingLong(Item::id)))),
+            new TreeMap<>(items().map(Item::id).collect(Collectors.toConcurrentMap(id -> "n" + id % 5, id -> 1, Integer::sum))),
+        };
+    }
+
     @Check.Offloads public static Object eachKindOfNumber() {
         return new Object[] {
             items().collect(Collectors.summingInt(item -> -hash(item))), items().collect(Collectors.averagingInt(CollectorKeys::hash)),

@@ -1,8 +1,12 @@
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -113,6 +117,31 @@ public final class InnerStreams {
                 return sum;
             }).sum()),
         };
+    }
+
+    @Check.Offloads public static Object aComparatorIsReversedInTheLambda() {
+        List<String> words = List.of("a", "ccc", "bb", "dddd");
+        return Cases.range(40).map(i -> words.stream()
+                .min(Comparator.<String>comparingInt(word -> (word.length() + i) % 4).reversed()).get().length()).toArray();
+    }
+
+    @Check.Offloads public static Object collectionsWhoseIteratorsTheJvmNeverMakes() {
+        return Cases.range(60).map(i -> {
+            PriorityQueue<Integer> queue = new PriorityQueue<>();
+            for (int j = 0; j < 9; j++) queue.add(i * j % 11);
+            return queue.stream().reduce(0, (hash, value) -> 31 * hash + value);
+        }).toArray();
+    }
+
+    private enum Suit { CLUBS, DIAMONDS, HEARTS }
+
+    @Check.Offloads public static Object votesAreCountedInAnEnumMap() {
+        Suit[] suits = Suit.values();
+        return Cases.range(60).mapToObj(i -> {
+            Map<Suit, Long> votes = IntStream.range(0, 1 + i).mapToObj(j -> suits[i * j % 7 % 3])
+                    .collect(Collectors.groupingBy(suit -> suit, () -> new EnumMap<>(Suit.class), Collectors.counting()));
+            return votes.entrySet().stream().max(Map.Entry.comparingByValue()).orElseThrow().getKey();
+        }).toList();
     }
 
     public static Object aStreamIsUsedTwice() {

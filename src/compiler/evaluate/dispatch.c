@@ -88,7 +88,8 @@ static Targets instances_of(Evaluator *evaluator, Value *reference, JavaClass *t
         bool is_instance = type && (evaluator->linker->is_subtype(evaluator->linker, (*each)->type, type) ||
                                     ((*each)->lambda && lambda_is_marked_as((*each)->lambda, type)));
         if (is_instance) PUSH(evaluator->graph->arena, instances.regions, *each);
-        if (is_instance || (type && !(*each)->lambda)) PUSH(evaluator->graph->arena, known.regions, *each);
+        bool is_in_doubt = !type || ((*each)->lambda && type->access & ACCESS_INTERFACE);
+        if (is_instance || !is_in_doubt) PUSH(evaluator->graph->arena, known.regions, *each);
     }
     build_check(evaluator, leads_to(evaluator, reference, known), type ? REASON_BAD_CAST : REASON_NOT_READY,
                 name);

@@ -60,19 +60,25 @@ static ReasonKind reason_for_volatile(const Evaluator *evaluator, const JavaFiel
                : REASON_SHARED_ATOMIC;
 }
 
+// Set once, to what every thread would work out alike.
+static bool is_lazy_constant(const JavaField *field) {
+    return strcmp(field->owner->name, "java.lang.Class") == 0 && strcmp(field->name, "enumConstants") == 0;
+}
+
 // NULL if the path ends here.
 static Slot *field_slot(Evaluator *evaluator, Region *owner, JavaField *field) {
     Linker *linker = evaluator->linker;
     Slot *slot = NULL;
+    bool is_volatile = field->access & ACCESS_VOLATILE && !is_lazy_constant(field);
     if (owner && !linker->is_subtype(linker, owner->type, field->owner)) {
         build_exit(evaluator, REASON_BAD_CAST, field->owner->name);
-    } else if (field->access & ACCESS_VOLATILE && !(owner && owner->kind == REGION_FRESH)) {
+    } else if (is_volatile && !(owner && owner->kind == REGION_FRESH)) {
         ReasonKind kind = reason_for_volatile(evaluator, field);
         build_exit(evaluator, kind, kind == REASON_VOLATILE ? field->name : "atomic");
     } else if (owner && strcmp(field->owner->name, "java.lang.ref.Reference") == 0) {
         build_exit(evaluator, REASON_OUTSIDE, field->owner->name);
     } else {
-        if (field->access & ACCESS_VOLATILE) owner->is_synchronised = true;
+        if (is_volatile) owner->is_synchronised = true;
         slot = shape_slot(evaluator->shape, (Slot){SLOT_FIELD, owner, field, .type = field->type});
         if (!slot) build_exit(evaluator, REASON_NOT_READY, field->owner->name);
     }

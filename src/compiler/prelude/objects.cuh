@@ -65,6 +65,14 @@ JW_INLINE bool jw_keep(unsigned long long *shared_top, int &row, int rows, int &
     return jw_push(top, row, rows, start, length, entries);
 }
 
+template <int site>
+JW_INLINE bool jw_keep_together(const jw_launch &launch, int lane, unsigned long long *shared_top, int &row,
+                                int rows, int &start, int length, int entries) {
+    jlong top = lane ? 0 : atomicAdd(shared_top, jw_unsigned(jw_reference(1, length)));
+    top = jw_from_first_lane<site>(launch, lane, top);
+    return jw_push(top, row, rows, start, length, entries);
+}
+
 // Warps take turns at several copies of the deltas, so that they do not all wait for one address.
 template <typename T> JW_INLINE T *jw_stripe_of(const jw_launch &launch, T *column, int entries) {
     return column + jlong(jw_thread() / JW_WARP & launch.stripe_mask) * entries;

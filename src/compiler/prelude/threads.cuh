@@ -59,19 +59,41 @@ JW_INLINE bool jw_collides(const jw_launch &launch, int stored, int read_by_all)
     return launch.lanes > 1 && stored == read_by_all;
 }
 
-// No lane goes on before all have read. They are one warp.
+// For the rest of these, an element's lanes are one warp, or it has just one.
+
+JW_INLINE void jw_await_lanes(const jw_launch &launch) {
+#ifndef JWARP_EMULATOR
+    if (launch.lanes > 1) __syncwarp();
+#endif
+}
+
+// What the first lane has. No lane goes on before that one has come.
+template <int site, typename T> JW_INLINE T jw_from_first_lane(const jw_launch &launch, int lane, T own) {
+#ifdef JWARP_EMULATOR
+    JW_SHARED T first;
+    return lane ? first : first = own;
+#else
+    return launch.lanes > 1 ? T(__shfl_sync(~0U, own, 0)) : own;
+#endif
+}
+
+// No lane stores before all have read.
 template <int site, typename T>
 JW_INLINE T jw_read_together(const jw_launch &launch, int lane, const T &entry) {
-    if (launch.lanes == 1) return entry;
 #ifdef JWARP_EMULATOR
-    JW_SHARED T value;
-    if (lane == 0) value = entry;
+    return jw_from_first_lane<site>(launch, lane, entry);
 #else
     T value = static_cast<const volatile T &>(entry);
-    __syncwarp();
-#endif
+    jw_await_lanes(launch);
     return value;
+#endif
 }
+
+#ifdef JWARP_EMULATOR
+#define JW_CLEAR_TOGETHER(at, count) for (int at = 0; !lane && at < (count); at++)
+#else
+#define JW_CLEAR_TOGETHER(at, count) for (unsigned at = lane; at < unsigned(count); at += launch.lanes)
+#endif
 
 // A bundle's elements and lanes. Where there are too few, the first stands in for the rest.
 template <int elements, int lanes, int spacing> struct jw_copies {

@@ -40,8 +40,11 @@ class JwarpStreamEnd {
         if (name.startsWith("java.util.stream.ReduceOps$")) return new JwarpStreamEndReduce(operation, pipeline);
         if (name.endsWith("Ops$FindOp") || name.endsWith("Ops$MatchOp")) return new JwarpStreamEndFind(operation, pipeline);
         if (!(operation instanceof ForEachOps.ForEachOp) || operation.getOpFlags() != StreamOpFlag.NOT_ORDERED) return null;
-        JwarpStreamEnd end = new JwarpStreamEnd(operation, pipeline);
-        end.function = JwarpStreamFields.get(operation, "consumer");
+        Object consumer = JwarpStreamFields.get(operation, "consumer");
+        JwarpStreamEnd end = JwarpStreamEndConcurrent.of(operation, pipeline, consumer);
+        if (end != null) return end;
+        end = new JwarpStreamEnd(operation, pipeline);
+        end.function = consumer;
         return end;
     }
 
@@ -68,7 +71,7 @@ class JwarpStreamEnd {
         return (Sink<Object>) operation;
     }
 
-    /** What passes the device's outputs on to a piece's sink. */
+    /** What passes the device's outputs on to a piece's sink, which has begun. */
     Sink<Object> takerOfOutputs(Sink<Object> sink) {
         return sink;
     }

@@ -20,7 +20,7 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
         super(operation, pipeline);
         terminal = counts(operation.getClass()) ? COUNT : COLLECT;
         commutes = true;
-        if (outputType == 'L' && has(operation, "val$collector")) findKeys(JwarpStreamFields.get(operation, "val$accumulator"));
+        if (outputType == 'L' && has(operation, "val$collector")) function = JwarpStreamRecall.keysOf(accumulator());
         if (outputType == 'L' || terminal == COUNT) return;
         if (has(operation, "val$operator")) {
             terminal = REDUCE;
@@ -33,10 +33,8 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
         }
     }
 
-    private void findKeys(Object accumulator) {
-        if (accumulator == null || !JwarpStreamRecall.isCollectors(accumulator)) return;
-        JwarpStreamKeys keys = new JwarpStreamRecall(accumulator).keys;
-        if (!keys.isEmpty()) function = keys;
+    private Object accumulator() {
+        return JwarpStreamFields.get(operation, "val$accumulator");
     }
 
     private static boolean has(Object holder, String field) {
@@ -62,7 +60,7 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
     @Override
     Sink<Object> takerOfOutputs(Sink<Object> sink) {
         if (!(function instanceof JwarpStreamKeys)) return sink;
-        return new JwarpStreamRows((TerminalSink<Object, ?>) sink, new JwarpStreamRecall(JwarpStreamFields.get(operation, "val$accumulator")));
+        return new JwarpStreamRows(sink, ((TerminalSink<?, ?>) sink).get(), new JwarpStreamRecall(accumulator()));
     }
 
     private TerminalSink<Object, ?> emptySink() {

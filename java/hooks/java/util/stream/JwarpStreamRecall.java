@@ -16,7 +16,7 @@ import jdk.internal.vm.annotation.Hidden;
  */
 final class JwarpStreamRecall
         implements Function<Object, Object>, Predicate<Object>, ToIntFunction<Object>, ToLongFunction<Object>, ToDoubleFunction<Object> {
-    final JwarpStreamKeys keys = new JwarpStreamKeys();
+    private final JwarpStreamKeys keys = new JwarpStreamKeys();
     private final BiConsumer<Object, Object> accumulator;
     /** A kernel can make one only if the class has been initialised. */
     JwarpStreamRow row = new JwarpStreamRow();
@@ -26,8 +26,14 @@ final class JwarpStreamRecall
         accumulator = (BiConsumer<Object, Object>) withStandIns(original);
     }
 
-    static boolean isCollectors(Object lambda) {
-        return lambda.getClass().getName().startsWith("java.util.stream.Collectors$$Lambda");
+    /** Null if there are none. */
+    static JwarpStreamKeys keysOf(Object accumulator) {
+        JwarpStreamKeys keys = isCollectors(accumulator) ? new JwarpStreamRecall(accumulator).keys : null;
+        return keys == null || keys.isEmpty() ? null : keys;
+    }
+
+    private static boolean isCollectors(Object lambda) {
+        return lambda != null && lambda.getClass().getName().startsWith("java.util.stream.Collectors$$Lambda");
     }
 
     /** As groupingBy and partitioningBy do, and mapping and filtering do not. A lambda captures in the order of use. */

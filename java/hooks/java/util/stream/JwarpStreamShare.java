@@ -10,8 +10,9 @@ record JwarpStreamShare(JwarpStreamEnd end, long first, Object[] outputs, long c
     @Override
     public void accept(int share) {
         int from = (int) (count * share / shares), to = (int) (count * (share + 1) / shares);
-        Sink<Object> sink = end.newSink(first + from), taker = end.takerOfOutputs(sink);
+        Sink<Object> sink = end.newSink(first + from);
         sink.begin(to - from);
+        Sink<Object> taker = end.takerOfOutputs(sink);
         for (int each = Array.getLength(outputs[0]), at = from, length; at < to; at += length) {
             length = Math.min(to - at, each - at % each);
             JwarpStreamEnd.over(outputs[at / each], at % each, at % each + length).forEachRemaining(taker);
