@@ -12,10 +12,36 @@ JNIEnv *current_jni(void) {
     return jni;
 }
 
+static _Thread_local bool was_stopped;
+
+// NULL, with nothing pending, if the JVM has no room to find it.
+static jclass find_thread_death(JNIEnv *jni) {
+    jclass type = (*jni)->FindClass(jni, "java/lang/ThreadDeath");
+    if ((*jni)->ExceptionCheck(jni)) (*jni)->ExceptionClear(jni);
+    return type;
+}
+
 bool clear_exception(JNIEnv *jni) {
     if (!(*jni)->ExceptionCheck(jni)) return false;
+    jthrowable thrown = (*jni)->ExceptionOccurred(jni);
     (*jni)->ExceptionClear(jni);
+    jclass death = find_thread_death(jni);
+    was_stopped |= death && (*jni)->IsInstanceOf(jni, thrown, death);
+    (*jni)->DeleteLocalRef(jni, death);
+    (*jni)->DeleteLocalRef(jni, thrown);
     return true;
+}
+
+bool thread_was_stopped(void) {
+    return was_stopped;
+}
+
+void throw_if_stopped(JNIEnv *jni) {
+    jclass death = was_stopped ? find_thread_death(jni) : NULL;
+    jmethodID construct = death ? (*jni)->GetMethodID(jni, death, "<init>", "()V") : NULL;
+    jthrowable thrown = construct ? (*jni)->NewObject(jni, death, construct) : NULL;
+    was_stopped = false;
+    if (thrown) (*jni)->Throw(jni, thrown);
 }
 
 JavaObject globalise(JNIEnv *jni, jobject local) {

@@ -19,6 +19,10 @@ extern jthreadGroup system_thread_group;
 JNIEnv *current_jni(void);
 // Clears the pending exception, and returns whether there was one.
 bool clear_exception(JNIEnv *jni);
+// Thread.stop, up to JDK 19, can strike in any JNI call. If its error has been cleared, a native method
+// throws it anew as the last thing that it does.
+bool thread_was_stopped(void);
+void throw_if_stopped(JNIEnv *jni);
 // Turns a local reference into a global one.
 JavaObject globalise(JNIEnv *jni, jobject local);
 void jvmti_free(void *memory);

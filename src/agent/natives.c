@@ -24,6 +24,7 @@ NATIVE(jint, java_util_JwarpSorts_sortOnDevice, jlong site, jobject array, jint 
     SortOutcome outcome =
         keys ? sort_offer(pointer(site), keys, (size_t)first, (size_t)count, parallel) : SORT_ON_JVM;
     JVM_WORLD.release(keys);
+    throw_if_stopped(jni);
     return outcome;
 }
 
@@ -68,7 +69,9 @@ NATIVE(jlong, java_util_stream_JwarpStreamCall_begin, jlong site, jlong first, j
 }
 
 NATIVE(jint, java_util_stream_JwarpStreamCall_next, jlong call, jlong done) {
-    return stream_next(pointer(call), done);
+    Turn turn = stream_next(pointer(call), done);
+    throw_if_stopped(jni);
+    return turn;
 }
 
 NATIVE(jlongArray, java_util_stream_JwarpStreamCall_ranges, jlong call) {
@@ -99,11 +102,16 @@ NATIVE(jobject, java_util_stream_JwarpStreamCall_outputs, jlong call) {
 }
 
 NATIVE(jint, java_util_stream_JwarpStreamCall_end, jlong call, jlong done, jobject object, jobject result) {
-    return stream_end(pointer(call), done, (JavaObject)object, (JavaObject)result);
+    ChainOutcome outcome = stream_end(pointer(call), done, (JavaObject)object, (JavaObject)result);
+    if (thread_was_stopped()) chain_end();
+    throw_if_stopped(jni);
+    return outcome;
 }
 
 NATIVE(jboolean, java_util_stream_JwarpStreams_endChain) {
-    return chain_end();
+    bool is_whole = chain_end();
+    throw_if_stopped(jni);
+    return is_whole;
 }
 
 NATIVE(jboolean, java_util_stream_JwarpStreams_makeRoom, jdouble bytes) {

@@ -12,6 +12,10 @@ final class LifecycleTests implements Suite {
     public void define(Plan plan) {
         plan.once("interrupts.platform", trial -> interrupts(trial, "platform"));
         plan.onNewestJdk(21, "interrupts.virtual", trial -> interrupts(trial, "virtual"));
+        plan.upToJdk(19, "threadStop", trial -> {
+            Command.Result result = trial.withAgent(Trial.FORCED, Build.program("programs", "Stopped")).run().succeeded();
+            Expect.equal("0 went on", result.out().strip(), result);
+        });
         plan.once("children", trial -> {
             // With an empty cache, jwarp has children and files of its own meanwhile.
             Path cache = trial.folder().resolve("cache");

@@ -28,6 +28,12 @@ final class Plan {
         }
     }
 
+    void upToJdk(int feature, String name, Body body) {
+        for (Jdk jdk : jdks) {
+            if (jdk.feature() <= feature) add(name + "@jdk" + jdk.feature(), jdk, body, false);
+        }
+    }
+
     /** For the many tests that would take too long on every JDK. */
     void onOldestAndNewestJdk(String name, Body body) {
         for (Jdk jdk : jdks) {
