@@ -1,4 +1,5 @@
 import java.util.List;
+import java.util.Map;
 
 /** Holds each workload of the benchmark, at a small scale and under force, against the plain JVM. */
 final class WorkloadTests implements Suite {
@@ -7,8 +8,8 @@ final class WorkloadTests implements Suite {
     private static final int REPEATS = 2;
     /** It is native code before JDK 21. */
     private static final List<String> NEED_STRICT_MATH = List.of("RetirementPlan");
-    /** Each has a light stream that takes the maximum of a flatMap. */
-    private static final List<String> FOLD_SEVERAL_VALUES = List.of("TravelTimes");
+    /** Each has one light stream that stays on the JVM, for this reason. */
+    private static final Map<String, String> STAYING = Map.of("TravelTimes", "makes several values", "HoughLines", "or it follows limit");
 
     @Override
     public void define(Plan plan) throws Exception {
@@ -22,7 +23,7 @@ final class WorkloadTests implements Suite {
                 if (trial.jdk().feature() < 21 && NEED_STRICT_MATH.contains(name)) return;
                 Report report = trial.report().within(name);
                 Expect.fullyOffloaded(new Report(report.device(), report.gpus(), report.sites().stream()
-                        .filter(site -> !FOLD_SEVERAL_VALUES.contains(name) || !site.reason().contains("makes several values")).toList()));
+                        .filter(site -> !STAYING.containsKey(name) || !site.reason().contains(STAYING.get(name))).toList()));
             });
         }
     }
