@@ -3,14 +3,15 @@
 #include "compiler/analysis.h"
 #include "compiler/passes.h"
 
-static const double GUESSED_ROUNDS = 8;      // of a loop of unknown length, or of a recursion
-static const double GUESSED_OCCASIONS = 256; // on which a loop takes a path that it may skip
+static const double GUESSED_ROUNDS = 8; // of a loop of unknown length, or of a recursion
+// On which an element's loops take a path that they may skip. Kept objects may have this many in all besides.
+static const double GUESSED_OCCASIONS = 256, AFFORDABLE_OBJECTS = 1 << 22;
 static const double GUESSED_LENGTH = 32;
 static const double GUESSED_STACK_WORDS = 256;
 // A wider range of lengths says little about the real ones.
 static const double WIDEST_LENGTHS = 1 << 16;
 
-static double objects_per_element(const Ranges *ranges, const Region *region) {
+static double objects_per_element(const Ranges *ranges, const Region *region, double growth) {
     const Block *block = region->allocation->block;
     double objects = block->function->is_recursive ? GUESSED_ROUNDS : 1;
     bool is_sure = true;
@@ -20,7 +21,8 @@ static double objects_per_element(const Ranges *ranges, const Region *region) {
         objects *= rounds < 0 ? GUESSED_ROUNDS : rounds + 1;
         is_sure &= runs_in_each_round(block, loop);
     }
-    return is_sure ? objects : MIN(objects, GUESSED_OCCASIONS);
+    double affordable = region->is_kept ? AFFORDABLE_OBJECTS / range_size(ranges->call->elements) : 0;
+    return is_sure ? objects : MIN(objects, MAX(GUESSED_OCCASIONS * growth, affordable));
 }
 
 typedef struct {
@@ -37,8 +39,8 @@ static Need need_of(const Ranges *ranges, const Region *region, double growth) {
     double length = is_known ? longest : MIN((double)lengths.low + GUESSED_LENGTH * growth, longest);
     if (!region->is_kept && region->storage == STORAGE_TURNS)
         return (Need){allocation->operands.count, allocation->operands.count * length};
-    double objects =
-        objects_per_element(ranges, region) * (region->is_kept ? range_size(ranges->call->elements) : 1);
+    double objects = objects_per_element(ranges, region, growth) *
+                     (region->is_kept ? range_size(ranges->call->elements) : 1);
     return (Need){objects * growth, objects * length * (is_known ? growth : 1)};
 }
 

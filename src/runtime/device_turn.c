@@ -26,7 +26,7 @@ static Turn give_up(StreamCall *call, const Error *why) {
 }
 
 static Turn give_up_for(StreamCall *call, const Reason *reason) {
-    if (!reason_is_fault(reason->kind) && retry_without_keys(call->site, call->variant)) {
+    if (retry_without_keys(call->site, call->variant)) {
         call->launches = call->growths = 0;
         return TURN_NONE;
     }

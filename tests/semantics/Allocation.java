@@ -1,7 +1,9 @@
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.Set;
 
 /** Objects and arrays that an element makes, for a moment or to keep. */
@@ -165,5 +167,31 @@ public final class Allocation {
 
     @Check.Offloads public static Object aFinalFieldIsReadBeforeItIsSet() {
         return new Object[] {new Early(1).seen, Cases.range(Cases.N).map(i -> new Early(i).seen).toArray()};
+    }
+
+    private record Cell(int value, Cell next) {}
+
+    /** The first guesses are too small for the one, and room for every round would be too much for the other. */
+    @Check.Offloads public static Object aLoopAllocatesInSomeRounds() {
+        return new Object[] {
+            Cases.range(3).map(i -> {
+                Cell list = null;
+                for (int round = 0; round < 30_000; round++) {
+                    if ((round + i) % 17 != 3) list = new Cell(1, new Cell(2, new Cell(3, new Cell(4, new Cell(5, new Cell(6, new Cell(round, list)))))));
+                }
+                int hash = 0;
+                for (; list != null; list = list.next()) hash = 31 * hash + list.value();
+                return hash;
+            }).toArray(),
+            Cases.range(20).map(i -> {
+                PriorityQueue<Cell> best = new PriorityQueue<>(Comparator.comparingInt(Cell::value));
+                for (int round = 0; round < 200_000; round++) {
+                    int score = (round + i) * 0x9e3779b9;
+                    if (best.size() < 20 || score > best.peek().value()) best.add(new Cell(score, null));
+                    if (best.size() > 20) best.poll();
+                }
+                return best.peek().value();
+            }).toArray(),
+        };
     }
 }

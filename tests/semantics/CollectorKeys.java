@@ -100,6 +100,46 @@ public final class CollectorKeys {
         return List.of(calls.sum(), pairs.size(), pairs.entrySet().stream().allMatch(pair -> pair.getKey() != pair.getValue()));
     }
 
+    private static final class Tally {
+        int value;
+    }
+
+    @Check.Offloads public static Object theCollectorsOrderIsKept() {
+        List<Tally> tallies = Stream.generate(Tally::new).limit(500).toList();
+        return new Object[] {
+            tallies.parallelStream().collect(Collectors.partitioningBy(tally -> (tally.value += 3) > 0,
+                    Collectors.groupingBy(tally -> tally.value *= 5, Collectors.summingInt(tally -> tally.value += 7)))),
+            tallies.parallelStream().collect(Collectors.groupingBy(tally -> tally.value += 3, Collectors.partitioningBy(tally -> (tally.value *= 5) > 0,
+                    Collectors.partitioningBy(tally -> (tally.value += 7) > 0, Collectors.summingInt(tally -> tally.value *= 11))))),
+            tallies.parallelStream().collect(Collectors.groupingBy(tally -> tally.value += 3, Collectors.groupingBy(tally -> tally.value *= 5,
+                    Collectors.partitioningBy(tally -> (tally.value += 7) > 0, Collectors.summingInt(tally -> tally.value *= 11))))),
+        };
+    }
+
+    @Check.Offloads public static Object aConcurrentCollectorLocksEachGroup() {
+        Tally[] groups = Stream.generate(Tally::new).limit(10).toArray(Tally[]::new);
+        return Cases.range(200_000).filter(i -> i % 11 > 0).mapToObj(i -> groups[i % 10])
+                .collect(Collectors.groupingByConcurrent(group -> group, Collectors.mapping(group -> group.value++, Collectors.toSet())))
+                .values().stream().mapToInt(numbers -> numbers.size()).sum();
+    }
+
+    public static Object theFirstFunctionToFailDecidesTheException() {
+        return new Object[] {
+            Cases.originOf(() -> items().map(item -> item.id() == 9 ? null : item.name())
+                    .collect(Collectors.groupingBy(Function.identity(), Collectors.summingInt(name -> name.length())))),
+            Cases.originOf(() -> items().collect(Collectors.partitioningBy(item -> Size.values()[item.id() == 9 ? 3 : 0] == Size.SMALL,
+                    Collectors.mapping(item -> 100 / (item.id() - 9), Collectors.counting())))),
+        };
+    }
+
+    private static int quotientOrNone(int divisor) {
+        try {
+            return 100 / divisor;
+        } catch (ArithmeticException none) {
+            return -1;
+        }
+    }
+
     public static Object nullAndRepeatedKeysAndExceptions() {
         return new Object[] {
             Cases.thrownBy(() -> items().collect(Collectors.groupingBy(item -> item.id() == 4000 ? null : item.name()))),
@@ -117,6 +157,7 @@ public final class CollectorKeys {
         return new Object[] {
             items().map(item -> hash(item) % 9).collect(Collectors.groupingBy(rest -> "rest " + rest, TreeMap::new, Collectors.counting())),
             items().collect(Collectors.groupingBy(item -> "size " + sizeOf(item), TreeMap::new, Collectors.counting())),
+            Cases.range(200_000).mapToObj(i -> i % 2).collect(Collectors.groupingBy(CollectorKeys::quotientOrNone, Collectors.counting())),
             Cases.range(70_000).mapToObj(i -> i * 3)
                     .collect(Collectors.groupingBy(i -> i == 0 ? "none" : "rest " + i % 4, TreeMap::new, Collectors.counting())),
         };

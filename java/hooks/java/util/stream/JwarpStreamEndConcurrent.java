@@ -12,7 +12,7 @@ final class JwarpStreamEndConcurrent extends JwarpStreamEnd {
         this.accumulator = accumulator;
         this.container = container;
         terminal = COLLECT;
-        function = JwarpStreamRecall.keysOf(accumulator);
+        function = JwarpStreamRecall.keysOf(accumulator, true);
     }
 
     /** Null unless the consumer is that of such a collector, and there are functions in it. */
@@ -27,6 +27,6 @@ final class JwarpStreamEndConcurrent extends JwarpStreamEnd {
 
     @Override
     Sink<Object> takerOfOutputs(Sink<Object> sink) {
-        return new JwarpStreamRows(sink, container, new JwarpStreamRecall(accumulator));
+        return new JwarpStreamRows(sink, container, new JwarpStreamRecall(accumulator, true));
     }
 }

@@ -20,7 +20,7 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
         super(operation, pipeline);
         terminal = counts(operation.getClass()) ? COUNT : COLLECT;
         commutes = true;
-        if (outputType == 'L' && has(operation, "val$collector")) function = JwarpStreamRecall.keysOf(accumulator());
+        if (outputType == 'L' && has(operation, "val$collector")) function = JwarpStreamRecall.keysOf(accumulator(), false);
         if (outputType == 'L' || terminal == COUNT) return;
         if (has(operation, "val$operator")) {
             terminal = REDUCE;
@@ -60,7 +60,7 @@ final class JwarpStreamEndReduce extends JwarpStreamEnd implements IntConsumer {
     @Override
     Sink<Object> takerOfOutputs(Sink<Object> sink) {
         if (!(function instanceof JwarpStreamKeys)) return sink;
-        return new JwarpStreamRows(sink, ((TerminalSink<?, ?>) sink).get(), new JwarpStreamRecall(accumulator()));
+        return new JwarpStreamRows(sink, ((TerminalSink<?, ?>) sink).get(), new JwarpStreamRecall(accumulator(), false));
     }
 
     private TerminalSink<Object, ?> emptySink() {

@@ -20,58 +20,59 @@ final class JwarpStreamRecall
     private final BiConsumer<Object, Object> accumulator;
     /** A kernel can make one only if the class has been initialised. */
     JwarpStreamRow row = new JwarpStreamRow();
+    private boolean hasWork;
 
+    /** A concurrent collector holds a lock around its downstream, whose functions must therefore stay. */
     @SuppressWarnings("unchecked")
-    JwarpStreamRecall(Object original) {
-        accumulator = (BiConsumer<Object, Object>) withStandIns(original);
+    JwarpStreamRecall(Object original, boolean isConcurrent) {
+        accumulator = (BiConsumer<Object, Object>) withStandIns(original, !isConcurrent);
     }
 
     /** Null if there are none. */
-    static JwarpStreamKeys keysOf(Object accumulator) {
-        JwarpStreamKeys keys = isCollectors(accumulator) ? new JwarpStreamRecall(accumulator).keys : null;
-        return keys == null || keys.isEmpty() ? null : keys;
+    static JwarpStreamKeys keysOf(Object accumulator, boolean isConcurrent) {
+        JwarpStreamRecall recall = isCollectors(accumulator) ? new JwarpStreamRecall(accumulator, isConcurrent) : null;
+        return recall != null && recall.hasWork ? recall.keys : null;
     }
 
     private static boolean isCollectors(Object lambda) {
         return lambda != null && lambda.getClass().getName().startsWith("java.util.stream.Collectors$$Lambda");
     }
 
-    /** As groupingBy and partitioningBy do, and mapping and filtering do not. A lambda captures in the order of use. */
-    private static boolean passesEachValueOn(Field[] captures) {
-        return captures.length == 3 && captures[1].getType() == Supplier.class
-                || captures.length == 2 && captures[1].getType() == Predicate.class;
+    private static boolean captures(Field[] fields, Class<?>... kinds) {
+        for (int at = 0; at < kinds.length; at++) {
+            if (fields.length != kinds.length || fields[at].getType() != kinds[at]) return false;
+        }
+        return true;
     }
 
-    private Object withStandIns(Object original) {
+    /** The collectors are told apart by what their lambdas capture. Only two give each value to their downstream as it is. */
+    private Object withStandIns(Object original, boolean descends) {
         if (!isCollectors(original)) return original;
+        Field[] fields = JwarpStreamFields.of(original.getClass());
+        boolean groups = captures(fields, Function.class, Supplier.class, BiConsumer.class);
+        boolean partitions = captures(fields, BiConsumer.class, Predicate.class);
+        boolean flatMaps = captures(fields, Function.class, BiConsumer.class);
+        if (flatMaps) return original;
         Object copy = JwarpStreamFields.copy(original);
-        Field[] captures = JwarpStreamFields.of(original.getClass());
-        for (Field capture : captures) {
-            Class<?> kind = capture.getType();
-            long offset = JwarpStreamFields.UNSAFE.objectFieldOffset(capture);
-            Object captured = kind.isPrimitive() ? null : JwarpStreamFields.UNSAFE.getReference(original, offset);
-            if (captured == null) continue;
-            boolean isDownstream = kind == BiConsumer.class && passesEachValueOn(captures);
-            JwarpStreamFields.UNSAFE.putReference(copy, offset, isDownstream ? withStandIns(captured) : standIn(kind, captured));
+        boolean hasMoved = false;
+        for (Field field : fields) {
+            Object function = field.getType().isPrimitive() ? null : JwarpStreamFields.get(original, field.getName());
+            boolean isSecond = field.getType() == Function.class && keys.first != null;
+            if (function == null || !keys.add(field.getType(), function, groups)) continue;
+            replace(copy, field, isSecond ? new JwarpStreamRecallSecond(this) : this);
+            hasMoved = true;
+            // The JDK's own, like that of counting, are not worth a row.
+            hasWork |= function.getClass().getClassLoader() != null || JwarpStreamFields.of(function.getClass()).length > 0;
+        }
+        if (descends && hasMoved && (groups || partitions)) {
+            Field downstream = fields[groups ? 2 : 0];
+            replace(copy, downstream, withStandIns(JwarpStreamFields.get(original, downstream.getName()), true));
         }
         return copy;
     }
 
-    /** The function itself if it is trivial, like that of counting, or if the row has no place for it. */
-    @SuppressWarnings("unchecked")
-    private Object standIn(Class<?> kind, Object function) {
-        if (function.getClass().getClassLoader() == null && JwarpStreamFields.of(function.getClass()).length == 0) return function;
-        if (kind == Function.class && keys.first != null && keys.second == null) {
-            keys.second = (Function<Object, Object>) function;
-            return new JwarpStreamRecallSecond(this);
-        }
-        if (kind == Function.class && keys.first == null) keys.first = (Function<Object, Object>) function;
-        else if (kind == Predicate.class && keys.test == null) keys.test = (Predicate<Object>) function;
-        else if (kind == ToIntFunction.class) keys.toInt = (ToIntFunction<Object>) function;
-        else if (kind == ToLongFunction.class) keys.toLong = (ToLongFunction<Object>) function;
-        else if (kind == ToDoubleFunction.class) keys.toDouble = (ToDoubleFunction<Object>) function;
-        else return function;
-        return this;
+    private static void replace(Object lambda, Field field, Object captured) {
+        JwarpStreamFields.UNSAFE.putReference(lambda, JwarpStreamFields.UNSAFE.objectFieldOffset(field), captured);
     }
 
     @Hidden
