@@ -11,6 +11,7 @@
 
 enum {
     LONGEST_SAMPLING = 128,
+    COLD_FINISH = 8, // times as long as later ones may a terminal take while it is interpreted
     LONGEST_INTERLEAVED = 1 << 16,
     LONGEST_SIT_OUT = 10 // as a power of two, in calls
 };
@@ -88,7 +89,8 @@ static void measure_jvm(StreamCall *call, int64_t done) {
     history_add(site->site.history, finishes ? ACTIVITY_FINISH : ACTIVITY_JVM, call->turn_start + nanos,
                 (double)(nanos - call->nanos_counted), 0);
     if (finishes)
-        call->variant->finish_nanos = (double)nanos / range_size(call->ranges[0]);
+        call->variant->finish_nanos =
+            (double)nanos / range_size(call->ranges[0]) / (call->variant->finish_nanos < 0 ? COLD_FINISH : 1);
     else
         site->site.jvm_nanos += (double)(nanos - call->nanos_counted);
     call->nanos_counted = nanos;
