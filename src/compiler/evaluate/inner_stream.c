@@ -166,10 +166,13 @@ static bool follows_use(const InnerStream *stream, const Block *block, bool *is_
     return false;
 }
 
+static bool is_closed(const InnerStream *stream) {
+    return stream->is_closed || (stream->upstream && is_closed(stream->upstream));
+}
+
 // Each side of a branch may use it once, as in the JDK's own flatMap.
 static bool can_be_used(const Evaluator *evaluator, const InnerStream *stream) {
-    for (const InnerStream *stage = stream; stage; stage = stage->upstream)
-        if (stage->is_closed) return false;
+    if (is_closed(stream)) return false;
     const Graph *graph = evaluator->graph;
     return !stream->uses.count ||
            !follows_use(stream, evaluator->block, NEW_ARRAY(graph->arena, bool, graph->blocks.count));
