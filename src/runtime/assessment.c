@@ -222,14 +222,17 @@ static double host_nanos(const Assessment *assessment, double elements, double j
 }
 
 // A launch cannot be stopped, and lasts as long as one thread, which may do little but wait for its scratch
-// memory. Only a launch can tell, so one is risked once the JVM has taken far longer.
-static double feared_nanos(const Assessment *assessment, const StreamSite *site, double element_nanos) {
+// memory. Only a launch can tell, so one is risked once the JVM has taken far longer than that could lose.
+static double feared_nanos(const Assessment *assessment, const StreamSite *site, double jvm) {
+    double elements = range_size(assessment->binding.values.elements);
+    double element_nanos = jvm * MIN(elements, engine.cores) / elements;
     double all =
         MAX(assessment->work.serial + assessment->work.spread, element_nanos / (MODEL_SLACK * CYCLE_NANOS));
     double plain = estimate_plain_cycles(&assessment->ranges) / all;
     double nanos = WAITING_THREAD_SLOWDOWN * (1 - plain) * element_nanos / assessment->lanes *
                    (assessment->warp_width + JW_WARP / 4.0) / (JW_WARP + JW_WARP / 4.0);
-    bool is_risked = !engine.options.survey && site->site.jvm_nanos >= MAX(TRIAL_NANOS, nanos / TRIAL_SHARE);
+    bool is_risked =
+        !engine.options.survey && site->site.jvm_nanos >= MAX(TRIAL_NANOS, (nanos - jvm) / TRIAL_SHARE);
     return is_risked ? 0 : nanos;
 }
 
@@ -251,7 +254,7 @@ Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimat
         nanos_per_cycle = DEVICE_THREAD_SLOWDOWN * jvm * busy_cores / (cycles * elements);
     double kernel = nanos_per_cycle * assessment->kernel_cycles;
     if (variant->kernel_nanos_per_cycle == 0 && assessment->work.is_guess && layout->has_scratch)
-        kernel = MAX(kernel, feared_nanos(assessment, site, jvm * busy_cores / elements));
+        kernel = MAX(kernel, feared_nanos(assessment, site, jvm));
     int launches = MAX(variant->launches, 1);
     *estimate = (Estimate){.jvm = jvm,
                            .sure_jvm = MAX(jvm - WAKING_NANOS, MIN(jvm, modelled)),
