@@ -231,9 +231,7 @@ static double feared_nanos(const Assessment *assessment, const StreamSite *site,
     double plain = estimate_plain_cycles(&assessment->ranges) / all;
     double nanos = WAITING_THREAD_SLOWDOWN * (1 - plain) * element_nanos / assessment->lanes *
                    (assessment->warp_width + JW_WARP / 4.0) / (JW_WARP + JW_WARP / 4.0);
-    bool is_risked =
-        !engine.options.survey && site->site.jvm_nanos >= MAX(TRIAL_NANOS, (nanos - jvm) / TRIAL_SHARE);
-    return is_risked ? 0 : nanos;
+    return policy_risks_trial(site->site.jvm_nanos, nanos - jvm) ? 0 : nanos;
 }
 
 Verdict assessment_judge(const Assessment *assessment, StreamSite *site, Estimate *estimate) {

@@ -72,6 +72,10 @@ Verdict policy_judge(const Estimate *estimate, const JvmSpeed *speed) {
     return ready && estimate->jvm >= device * GAIN_NEEDED ? VERDICT_PAYS : VERDICT_PAYS_ONCE_PREPARED;
 }
 
+bool policy_risks_trial(double jvm_so_far, double feared_loss) {
+    return !engine.options.survey && jvm_so_far >= MAX(TRIAL_NANOS, feared_loss / TRIAL_SHARE);
+}
+
 // Every lane repeats the serial work. That is free until the device is full, and after that it is kept
 // below the lane's share of the spread work.
 int policy_lanes(Work work, double elements) {

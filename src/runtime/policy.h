@@ -35,6 +35,8 @@ typedef enum {
 
 Verdict policy_judge(const Estimate *estimate, const JvmSpeed *speed);
 double policy_device_nanos(const Estimate *estimate);
+// Whether to launch a kernel that has not been timed, at a site that has taken so long on the JVM.
+bool policy_risks_trial(double jvm_so_far, double feared_loss);
 
 // The number of threads for each element.
 int policy_lanes(Work work, double elements);

@@ -56,12 +56,21 @@ static void a_quicker_jvm_is_believed_at_once_and_a_slower_one_by_halves(void **
     assert_true(speed.trusted);
 }
 
+static void a_trial_waits_until_its_loss_would_be_small(void **state) {
+    (void)state;
+    assert_false(policy_risks_trial(0.5e9, 0));
+    assert_true(policy_risks_trial(2e9, 0.05e9));
+    assert_false(policy_risks_trial(2e9, 0.2e9));
+    assert_true(policy_risks_trial(10e9, 0.2e9));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_link_is_measured),
         cmocka_unit_test(a_slow_kernel_or_too_little_memory_keeps_the_call),
         cmocka_unit_test(doubles_go_by_their_own_lanes),
         cmocka_unit_test(a_quicker_jvm_is_believed_at_once_and_a_slower_one_by_halves),
+        cmocka_unit_test(a_trial_waits_until_its_loss_would_be_small),
     };
     return cmocka_run_group_tests(tests, start_slow_device, NULL);
 }
