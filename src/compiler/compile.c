@@ -69,7 +69,10 @@ static void optimise(Program *program) {
     while (thread_jumps(graph)) simplify(graph);
     remove_dead_code(graph, shape);
     flatten_rows(graph, shape);
+    forward_literal_elements(graph, shape);
     settle_storage(graph, shape);
+    check_graph(program);
+    sink_allocations(graph, shape);
     check_graph(program);
     describe_loops(graph);
     if (derive_followers(graph)) {
@@ -119,7 +122,8 @@ static Program *compile_for(const World *world, const Plan *plan, Lessons *lesso
         program->shape =
             (HeapShape){.arena = &program->classes, .world = world, .plan = plan, .lessons = lessons};
         program->element = plan->element;
-        program->output = plan->output;
+        program->has_many_outputs = has_many_outputs(&program->shape);
+        program->output = output_type(&program->shape);
         program->terminal = plan->terminal;
         program->has_keys = plan_has_keys(plan);
         bool finished = translate_or_refuse(program);

@@ -35,9 +35,10 @@ typedef struct Program {
     Graph graph;
     BranchFacts facts;
     LIST(Argument) arguments;
-    bool has_keys;   // see plan_has_keys
-    bool may_drop;   // an element may give no output
-    bool has_tables; // references pass between the host and the device, or atomics are changed
+    bool has_keys;         // see plan_has_keys
+    bool may_drop;         // an element may give no output
+    bool has_many_outputs; // or several
+    bool has_tables;       // references pass between the host and the device, or atomics are changed
     bool keeps_objects, draws_random;
     bool can_reside; // its only lasting effect is on primitives, and a replay would have the same
 } Program;

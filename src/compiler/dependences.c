@@ -60,7 +60,8 @@ static bool add_loop_ends(const Value *user, const Dependences *ends) {
 }
 
 static Dependences dependences_of(const Value *value, bool draws) {
-    bool is_opaque = value->op == OP_PARAMETER || value->op == OP_INVOKE, loads = value->op == OP_LOAD;
+    bool is_opaque = value->op == OP_PARAMETER || value->op == OP_INVOKE || value->op == OP_LAST_OUTPUT;
+    bool loads = value->op == OP_LOAD;
     Dependences found = {is_opaque || value->op == OP_RANDOM || value->op == OP_NEW ||
                              (loads && value->slot->owner->kind == REGION_FRESH),
                          is_opaque || loads,

@@ -77,10 +77,9 @@ static Bodies list_bodies(Arena *arena, const Program *program, const Tuning *tu
     Body run = {BODY_PLAIN,
                 program->graph.functions.at[0],
                 "run_element",
-                arena_printf(arena, "const jw_launch &launch, %s element, int lane, jw_output<%s> &output",
-                             element, output),
+                arena_printf(arena, "const jw_launch &launch, %s element, int lane, Yield &output", element),
                 tuning->hasty ? "run_carefully" : "run",
-                "jlong element, int lane, jw_output<Output> &output",
+                "jlong element, int lane, Yield &output",
                 arena_printf(arena, "in.launch, %s(element), lane, output", element)};
     Bodies bodies = {0};
     PUSH(arena, bodies, run);
@@ -135,7 +134,7 @@ static void emit_work(Buffer *source, const Program *program, const Tuning *tuni
         emit_declaration(source, *argument, false);
         buffer_printf(source, ";\n");
     }
-    buffer_printf(source, "\n    typedef %s Output;\n", c_type(program->output));
+    buffer_printf(source, "\n    typedef %s Output;\n    typedef ::Yield Yield;\n", c_type(program->output));
     EACH (body, bodies) emit_member(source, program, body);
     if (tuning->hasty)
         buffer_printf(source,
@@ -153,12 +152,22 @@ static void emit_global(Buffer *source, const char *name, int few_blocks, const 
     buffer_printf(source, "%s(const Work in) {\n    %s(in);\n}\n", name, driver);
 }
 
+static const char *const WAYS[] = {[TERMINAL_EACH] = "jw_each",      [TERMINAL_COLLECT] = "jw_collect",
+                                   [TERMINAL_FIND] = "jw_find",      [TERMINAL_COUNT] = "jw_counting",
+                                   [TERMINAL_SUM] = "jw_summing",    [TERMINAL_STATISTICS] = "jw_summarising",
+                                   [TERMINAL_REDUCE] = "jw_reducing"};
+
+// What an element leaves for the terminal.
+static void emit_yield_type(Buffer *source, const Program *program) {
+    const char *output = c_type(program->output);
+    if (program->has_many_outputs && terminal_folds(program->terminal))
+        buffer_printf(source, "\ntypedef jw_outputs<%s, %s, struct Work> Yield;\n", output,
+                      WAYS[program->terminal]);
+    else
+        buffer_printf(source, "\ntypedef jw_output<%s> Yield;\n", output);
+}
+
 static void emit_entry_points(Arena *arena, Buffer *source, const Program *program, const Tuning *tuning) {
-    static const char *const WAYS[] = {
-        [TERMINAL_EACH] = "jw_each",      [TERMINAL_COLLECT] = "jw_collect",
-        [TERMINAL_FIND] = "jw_find",      [TERMINAL_COUNT] = "jw_counting",
-        [TERMINAL_SUM] = "jw_summing",    [TERMINAL_STATISTICS] = "jw_summarising",
-        [TERMINAL_REDUCE] = "jw_reducing"};
     const char *way = WAYS[program->terminal];
     if (tuning->tables.count)
         buffer_printf(source, "\nstruct Filling {\n    jw_filling filling;\n    Work work;\n};\n\n"
@@ -198,6 +207,7 @@ void emit_kernel(Arena *arena, const Program *program, const Tuning *tuning, Buf
         buffer_printf(source, "\ntypedef jw_copies<%d, %d, %d> Copies;\n", shape.elements, shape.lanes,
                       shape.spacing);
     emit_row_types(source, program, tuning);
+    emit_yield_type(source, program);
     buffer_printf(source, "\n// Each returns 0, or the number of the exit that gives its work to the JVM.");
     Bodies bodies = list_bodies(arena, program, tuning);
     EACH (body, bodies) {

@@ -227,6 +227,8 @@ static void emit_expression(Buffer *source, const Tuning *tuning, const Value *v
         buffer_printf(source, "jw_random(seed)");
     } else if (value->op == OP_START) {
         buffer_printf(source, "start_r%d", operand(value, 0)->region->id);
+    } else if (value->op == OP_LAST_OUTPUT) {
+        buffer_printf(source, value->type == TYPE_INT ? "output.is_present" : "output.value");
     } else if (value->op == OP_MARK) {
         buffer_printf(source, "top_r%d", value->region->id);
     } else if (value->op == OP_PARAMETER) {
@@ -277,9 +279,9 @@ static void emit_accumulation(Buffer *source, const Value *value) {
 static void emit_assignment(Buffer *source, const Value *value) {
     if (value->op == OP_RELEASE) buffer_printf(source, "top_r%d = ", value->region->id);
     if (value->op == OP_RESULT) buffer_printf(source, "f%d_result = ", value->block->function->id);
-    if (value->op == OP_OUTPUT) buffer_printf(source, "output.is_present = true; output.value = ");
+    if (value->op == OP_OUTPUT) buffer_printf(source, "output.put(launch, ");
     emit_name(source, operand(value, 0));
-    buffer_printf(source, "; ");
+    buffer_printf(source, value->op == OP_OUTPUT ? "); " : "; ");
 }
 
 void emit_statement(Buffer *source, const Tuning *tuning, const Value *value, bool trusted) {

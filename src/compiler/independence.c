@@ -130,7 +130,7 @@ static bool suits_lanes(const bool *spread, const Value *value, LaneAids allowed
     if (owner && owner->kind == REGION_FRESH && !is_kept_once(owner))
         return !loop || (owner->allocation && spread_loop_of(spread, owner->allocation->block) == loop);
     if (value->op == OP_ACCUMULATE || (value->op == OP_NEW && value->region->is_kept)) return loop;
-    return value->op != OP_RANDOM && value->op != OP_INVOKE;
+    return value->op != OP_RANDOM && value->op != OP_INVOKE && value->op != OP_LAST_OUTPUT;
 }
 
 bool lanes_are_independent(const Ranges *ranges, const bool *spread, LaneAids allowed, LaneAids *used) {

@@ -25,6 +25,12 @@ int block_predecessor_index(const Block *block, const Block *predecessor) {
     return -1;
 }
 
+int block_phi_count(const Block *block) {
+    int count = 0;
+    while (count < block->values.count && block->values.at[count]->op == OP_PHI) count++;
+    return count;
+}
+
 Block *common_dominator(Block *a, Block *b) {
     while (a && b && a != b) {
         if (a->id > b->id)
@@ -59,16 +65,19 @@ static Value *value_new(Graph *graph, const Value *contents) {
 }
 
 Value *value_append(Graph *graph, Block *block, Value contents) {
-    Value *value = value_new(graph, &contents);
+    return value_insert(graph, block, block->values.count, contents);
+}
+
+Value *value_place(Graph *graph, Value *value, Block *block, int position) {
     value->block = block;
     PUSH(graph->arena, block->values, value);
-    return value;
+    Value **place = block->values.at + position;
+    memmove(place + 1, place, (size_t)(block->values.count - 1 - position) * sizeof *place);
+    return *place = value;
 }
 
 Value *value_insert(Graph *graph, Block *block, int position, Value contents) {
-    Value *value = value_append(graph, block, contents), **place = block->values.at + position;
-    memmove(place + 1, place, (size_t)(block->values.count - 1 - position) * sizeof *place);
-    return *place = value;
+    return value_place(graph, value_new(graph, &contents), block, position);
 }
 
 int value_position(const Value *value) {

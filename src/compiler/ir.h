@@ -24,7 +24,8 @@ enum {
 // START        where the elements of a NEW array are
 // INVOKE       takes its exit if the stack is full, and the one after that if it is too deep
 // MARK         how full its region's stack is; RELEASE drops what came after
-// RESULT       of a function; OUTPUT is the element's value for the terminal
+// RESULT       of a function; OUTPUT is a value for the terminal
+// LAST_OUTPUT  of this element, or null; as an int, whether it has had one
 // KEEP         holds on to what a sampled loop computes; such code is never emitted
 #define OPERATIONS(X)                     \
     X(CONSTANT, 0, FLOATING, 0)           \
@@ -73,6 +74,7 @@ enum {
     X(INVOKE, -1, EFFECT | UNIQUE, 8)     \
     X(RESULT, 1, EFFECT | UNIQUE, 0)      \
     X(KEEP, 1, EFFECT | UNIQUE, 0)        \
+    X(LAST_OUTPUT, 0, UNIQUE, 0)          \
     X(OUTPUT, 1, EFFECT | UNIQUE, 1)
 
 typedef enum {
@@ -204,6 +206,7 @@ typedef struct {
 Block *block_new(Graph *graph);
 int block_successor_count(const Block *block);
 int block_predecessor_index(const Block *block, const Block *predecessor);
+int block_phi_count(const Block *block);
 // Also while the graph is being evaluated: a block comes after its dominator.
 Block *common_dominator(Block *a, Block *b);
 void block_jump(Graph *graph, Block *from, Block *to);
@@ -213,6 +216,8 @@ void block_branch(Graph *graph, Block *from, Value *condition);
 // Adds a copy of `contents` to the block. Operands may follow with value_add_operand.
 Value *value_append(Graph *graph, Block *block, Value contents);
 Value *value_insert(Graph *graph, Block *block, int position, Value contents);
+// For a value that is in no block's list.
+Value *value_place(Graph *graph, Value *value, Block *block, int position);
 int value_position(const Value *value);
 void value_add_operand(Graph *graph, Value *value, Value *operand);
 Value *value_floating(Graph *graph, Value contents);

@@ -9,7 +9,8 @@ typedef enum {
     LESSON_POOL,     // all objects of this class are in one table: they link to each other, or are shared
     LESSON_SAMPLE,   // this slot may hold objects like the sample
     LESSON_FUNCTION, // this method is recursive, and cannot be inlined
-    LESSON_CUT       // this call is too large
+    LESSON_CUT,      // this call is too large
+    LESSON_OUTPUTS   // an element may have several; there is no subject
 } LessonKind;
 
 typedef struct {

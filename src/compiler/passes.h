@@ -40,6 +40,11 @@ bool region_resets_at(const Region *region, const Loop *loop);
 // flatten_rows.c: comes between those two.
 void flatten_rows(Graph *graph, HeapShape *shape);
 
+// sink.c. The first comes between those two as well, and spares `new int[] {i, j}` its loads. The second
+// needs the loops, and the storage settled.
+void forward_literal_elements(Graph *graph, const HeapShape *shape);
+void sink_allocations(Graph *graph, const HeapShape *shape);
+
 // loops.c
 bool find_loops(Graph *graph); // false if a loop has two entries
 void describe_loops(Graph *graph);

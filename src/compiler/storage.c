@@ -78,9 +78,7 @@ static void add_resets(Graph *graph, Region *region) {
     EACH (each, region->resets) {
         Block *header = *each;
         if (header->id >= graph->blocks.count || graph->blocks.at[header->id] != header) continue;
-        int position = 0;
-        while (position < header->values.count && header->values.at[position]->op == OP_PHI) position++;
-        add_release(graph, header, position, region, value_constant(graph, TYPE_LONG, 0));
+        add_release(graph, header, block_phi_count(header), region, value_constant(graph, TYPE_LONG, 0));
     }
 }
 

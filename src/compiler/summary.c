@@ -22,15 +22,13 @@ static bool check_value(const Program *program, const Value *value, Reason *refu
         return refusing(refusal, REASON_KEEPS_LAMBDA, NULL, value->position);
     if (made && made->is_published && made->is_synchronised)
         return refusing(refusal, REASON_LOCK, NULL, value->position);
-    if (value->op == OP_OUTPUT && (value->block->loop || function->is_recursive))
-        return refusing(refusal, REASON_MANY_OUTPUTS, NULL, value->position);
     if (function != program->graph.functions.at[0] && !function->is_recursive && !is_plain_arithmetic(value))
         return refusing(refusal, REASON_OPERATOR, NULL, value->position);
     return true;
 }
 
-// No output is in a loop, so one pass in order finds how many each path has.
-static bool count_outputs(Program *program, Reason *refusal) {
+// Returns whether a path has several. Until one is found in a loop, one pass in order counts them.
+static bool count_outputs(Program *program) {
     enum {
         NONE = 1,
         ONE = 2
@@ -43,13 +41,12 @@ static bool count_outputs(Program *program, Reason *refusal) {
         EACH (from, block->predecessors) counts[block->id] |= counts[(*from)->id];
         EACH (value, block->values) {
             if ((*value)->op != OP_OUTPUT) continue;
-            if (counts[block->id] & ONE)
-                return refusing(refusal, REASON_MANY_OUTPUTS, NULL, (*value)->position);
+            if (counts[block->id] & ONE || block->loop || block->function->is_recursive) return true;
             counts[block->id] = ONE;
         }
         program->may_drop |= block->end == END_RETURN && counts[block->id] & NONE;
     }
-    return true;
+    return false;
 }
 
 static bool check_chances(const Graph *graph, Reason *refusal) {
@@ -88,7 +85,8 @@ static void list_arguments(Program *program) {
 }
 
 static void describe_heap(Program *program) {
-    program->has_tables = program->output == TYPE_REFERENCE && program->terminal != TERMINAL_EACH;
+    program->has_tables = program->output == TYPE_REFERENCE && program->terminal != TERMINAL_EACH &&
+                          program->terminal != TERMINAL_COUNT;
     EACH (region, program->shape.regions) program->keeps_objects |= (*region)->is_kept;
     EACH (each, program->shape.slots) {
         const Slot *slot = *each;
@@ -127,7 +125,9 @@ bool summarise(Program *program, Reason *refusal) {
         if (!check_value(program, *value, refusal)) return false;
         program->draws_random |= (*value)->op == OP_RANDOM;
     }
-    if (!count_outputs(program, refusal) || !check_chances(&program->graph, refusal)) return false;
+    if (!check_chances(&program->graph, refusal)) return false;
+    program->may_drop = program->has_many_outputs;
+    if (!program->has_many_outputs && count_outputs(program)) shape_learn(&program->shape, LESSON_OUTPUTS, 0);
     describe_heap(program);
     program->can_reside = can_reside(program);
     list_arguments(program);

@@ -89,7 +89,8 @@ static Room analyse_slab(Assessment *assessment, const float *growth) {
 static bool needs_smaller_slab(const Assessment *assessment, Room room) {
     const Layout *layout = &assessment->layout;
     const Program *program = assessment->variant->program;
-    if (range_size(assessment->binding.values.elements) <= SMALLEST_SLAB && policy_has_room(layout->size))
+    if (range_size(assessment->binding.values.elements) <= SMALLEST_SLAB && !program->has_many_outputs &&
+        policy_has_room(layout->size))
         return false;
     size_t on_heap = layout->harvest_bytes + OBJECT_OVERHEAD * layout->harvest_objects;
     return (program->keeps_objects && room.failed_exit) || !policy_has_room(layout->size) ||

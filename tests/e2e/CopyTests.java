@@ -28,6 +28,11 @@ final class CopyTests implements Suite {
             expectPlainOutcome(trial, "dense", trial.withAgent(Trial.FORCED));
             Expect.equal(DENSE_BYTES, trial.report().sites().get(0).bytesDown(), trial.report());
         });
+        plan.onOldestAndNewestJdk("droppedObjectsStayBehind", trial -> {
+            trial.withAgent(Trial.FORCED, Build.program("programs", "FewSurvivors")).run().succeeded();
+            Expect.fullyOffloaded(trial.report());
+            Expect.that(trial.report().bytes() < 1_000_000, "under a byte for each object", trial.report());
+        });
     }
 
     private static List<String> smallHeap(Trial trial, String collector) throws Exception {

@@ -9,7 +9,7 @@ final class WorkloadTests implements Suite {
     /** It is native code before JDK 21. */
     private static final List<String> NEED_STRICT_MATH = List.of("RetirementPlan");
     /** Each has one light stream that stays on the JVM, for this reason. */
-    private static final Map<String, String> STAYING = Map.of("TravelTimes", "makes several values", "HoughLines", "or it follows limit");
+    private static final Map<String, String> STAYING = Map.of("HoughLines", "or it follows limit");
 
     @Override
     public void define(Plan plan) throws Exception {

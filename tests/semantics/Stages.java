@@ -1,6 +1,5 @@
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** What lies between a source and a terminal operation. */
 public final class Stages {
@@ -55,18 +54,5 @@ public final class Stages {
             // The size is known, so the JDK runs no stage.
             Cases.range(N).map(i -> counted[i]++).count(), counted,
         };
-    }
-
-    @Check.Offloads public static Object severalValuesBeforeForEach() {
-        int[][] rows = new int[50][];
-        for (int i = 0; i < rows.length; i++) rows[i] = IntStream.range(60 * i, 60 * i + i).toArray();
-        long[] hits = new long[3000];
-        Arrays.stream(rows).parallel().flatMapToInt(Arrays::stream).forEach(at -> hits[at]++);
-        Cases.range(50).flatMap(i -> IntStream.range(60 * i, 60 * i + 40)).filter(at -> at % 3 > 0).forEach(at -> hits[at] += 10);
-        Cases.range(50).boxed().flatMap(i -> IntStream.range(60 * i, 60 * i + 50).boxed()).forEach(at -> hits[at] += 100);
-        Cases.range(50).mapMulti((i, next) -> {
-            for (int j = 0; j < 55; j++) next.accept(60 * i + j);
-        }).forEach(at -> hits[at] += 1000);
-        return hits;
     }
 }

@@ -78,6 +78,11 @@ typedef struct {
 
 // plan.c
 void evaluate_plan(Evaluator *evaluator);
+bool has_many_outputs(const HeapShape *shape);
+// Of what the kernel hands over for an element.
+JavaType output_type(const HeapShape *shape);
+// 0 once a search has its output.
+Value *wants_output(Evaluator *evaluator);
 Value *call_outlet(Evaluator *evaluator, Call *call);
 Value *call_element_number(Evaluator *evaluator, Call *call);
 

@@ -1,4 +1,5 @@
 // The terminal operations of inner streams, with the arithmetic of the JDK's sequential ones.
+#include "base/pattern.h"
 #include "compiler/evaluate/inner_stream.h"
 
 #include <string.h>
@@ -69,8 +70,17 @@ static void accept_each(Evaluator *evaluator, Sink *sink, Value *value) {
     call_function(evaluator, sink->function, TYPE_VOID, value, NULL);
 }
 
+// A search ends the stream that a flatMap passes on, which may have no end of its own.
+static void accept_passed_on(Evaluator *evaluator, Sink *sink, Value *value) {
+    accept_each(evaluator, sink, value);
+    stop_unless(evaluator, sink, wants_output(evaluator));
+}
+
 static Value *for_each(Evaluator *evaluator, const InnerStream *stream, const Call *call) {
-    stream_drain(evaluator, stream, &(Sink){accept_each, stream, .function = call->arguments[1]});
+    bool is_stage =
+        evaluator->frame && matches_pattern("java.util.stream.*Pipeline$*", current_class(evaluator)->name);
+    stream_drain(evaluator, stream,
+                 &(Sink){is_stage ? accept_passed_on : accept_each, stream, .function = call->arguments[1]});
     return NULL;
 }
 

@@ -21,18 +21,54 @@ Value *call_element_number(Evaluator *evaluator, Call *call) {
     return build_conversion(evaluator, element(evaluator), TYPE_LONG);
 }
 
+// A search must know from the start, to end an endless stream. Others find out first, for it costs them more.
+bool has_many_outputs(const HeapShape *shape) {
+    return (shape->plan->terminal == TERMINAL_FIND && shape->plan->expands) ||
+           lessons_have(shape->lessons, LESSON_OUTPUTS, 0);
+}
+
+// The host gets one output for an element, so several go as a chain of the stub's links.
+static bool links_outputs(const HeapShape *shape) {
+    return shape->plan->terminal == TERMINAL_COLLECT && has_many_outputs(shape);
+}
+
+JavaType output_type(const HeapShape *shape) {
+    return links_outputs(shape) ? TYPE_REFERENCE : shape->plan->output;
+}
+
+static Value *link_output(Evaluator *evaluator, Value *outlet, Value *value) {
+    Value *previous = build(evaluator, (Value){.op = OP_LAST_OUTPUT, .type = TYPE_REFERENCE}, NULL, NULL);
+    if (value->type == TYPE_INT) value = build_conversion(evaluator, value, TYPE_LONG);
+    const char *descriptor =
+        arena_printf(evaluator->graph->arena, "(%s" OBJECT ")" OBJECT, erased_descriptor(value->type));
+    return call_by_name(evaluator, "link", descriptor, (Value *[]){outlet, value, previous}, 3);
+}
+
+Value *wants_output(Evaluator *evaluator) {
+    if (evaluator->shape->plan->terminal != TERMINAL_FIND || !has_many_outputs(evaluator->shape))
+        return build_int(evaluator, 1);
+    return build_not(evaluator,
+                     build(evaluator, (Value){.op = OP_LAST_OUTPUT, .type = TYPE_INT}, NULL, NULL));
+}
+
 Value *call_outlet(Evaluator *evaluator, Call *call) {
+    const Plan *plan = evaluator->shape->plan;
     Value *value = call->arguments[1];
-    if (evaluator->shape->plan->terminal == TERMINAL_EACH)
+    if (plan->terminal == TERMINAL_EACH)
         return call_by_name(evaluator, "accept", call->descriptor,
                             (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
-    if (value->type != evaluator->shape->plan->output) return build_exit(evaluator, REASON_THROW, NULL);
-    if (plan_has_keys(evaluator->shape->plan))
+    if (value->type != plan->output) return build_exit(evaluator, REASON_THROW, NULL);
+    if (plan->terminal == TERMINAL_COUNT) value = value_zero(evaluator->graph, value->type);
+    if (plan_has_keys(plan))
         value = call_by_name(evaluator, "apply", "(" OBJECT ")" OBJECT,
                              (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
+    if (evaluator->block && links_outputs(evaluator->shape))
+        value = link_output(evaluator, call->arguments[0], value);
     if (!evaluator->block) return NULL;
+    Join done = {0};
+    join_unless(evaluator, &done, wants_output(evaluator));
     build(evaluator, (Value){.op = OP_OUTPUT, .targets = value->targets}, value, NULL);
-    return NULL;
+    return join_last(evaluator, &done, NULL);
 }
 
 static void evaluate_operator(Evaluator *evaluator, JavaType type) {

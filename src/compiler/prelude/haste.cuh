@@ -76,8 +76,7 @@ JW_INLINE double jw_hasty_sqrt(double x, bool &doubt) {
 static __device__ volatile bool jw_has_doubted;
 
 template <typename Work>
-JW_INLINE int jw_run_in_haste(const Work &in, jlong element, int lane,
-                              jw_output<typename Work::Output> &output) {
+JW_INLINE int jw_run_in_haste(const Work &in, jlong element, int lane, typename Work::Yield &output) {
     if (!jw_has_doubted) {
         bool doubt = false;
         int exit = Work::run_hastily(in, element, lane, output, doubt);

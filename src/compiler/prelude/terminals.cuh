@@ -6,6 +6,11 @@
 template <typename T> struct jw_output {
     bool is_present;
     T value;
+
+    __device__ __forceinline__ void put(const jw_launch &, T latest) {
+        is_present = true;
+        value = latest;
+    }
 };
 
 JW_INLINE const jw_given *jw_find_given(const jw_launch &launch, jlong element) {
@@ -21,9 +26,8 @@ JW_INLINE const jw_given *jw_find_given(const jw_launch &launch, jlong element) 
     return nullptr;
 }
 
-template <typename Work>
-JW_INLINE jw_output<typename Work::Output> jw_evaluate(const Work &in, jlong index, int lane) {
-    jw_output<typename Work::Output> output = {};
+template <typename Work> JW_INLINE typename Work::Yield jw_evaluate(const Work &in, jlong index, int lane) {
+    typename Work::Yield output = {};
     jlong element = in.launch.first + index;
     if (const jw_given *given = jw_find_given(in.launch, element)) {
         output.is_present = given->is_present;
@@ -147,15 +151,30 @@ JW_INLINE void jw_add_output(const Work &in, jw_total_for<Work> &total,
     jw_add_total<Way>(in, total, {output.is_present, value, 0, value, value});
 }
 
-template <typename Way, typename Work, int batch>
-JW_INLINE void jw_add_batch(Way, const Work &in, jw_total_for<Work> &total,
-                            const jw_output<typename Work::Output> (&outputs)[batch]) {
+// Several outputs of one element, folded as they come. The JVM gives none of these: it takes the whole call.
+template <typename T, typename Way, typename Work> struct jw_outputs : jw_output<T> {
+    jw_total_of<decltype(jw_widen(T()))> total;
+
+    // The launch is the first member of the work.
+    __device__ __forceinline__ void put(const jw_launch &launch, T latest) {
+        jw_add_output<Way>(reinterpret_cast<const Work &>(launch), total, jw_output<T>{true, latest});
+    }
+};
+
+template <typename Way, typename Work, typename T>
+JW_INLINE void jw_add_output(const Work &in, jw_total_for<Work> &total,
+                             const jw_outputs<T, Way, Work> &outputs) {
+    jw_add_total<Way>(in, total, outputs.total);
+}
+
+template <typename Way, typename Work, typename Yield, int batch>
+JW_INLINE void jw_add_batch(Way, const Work &in, jw_total_for<Work> &total, const Yield (&outputs)[batch]) {
     JW_UNROLL for (int at = 0; at < batch; at++) jw_add_output<Way>(in, total, outputs[at]);
 }
 
-template <typename Work, int batch>
+template <typename Work, typename T, int batch>
 JW_INLINE void jw_add_batch(jw_counting, const Work &, jw_total_for<Work> &total,
-                            const jw_output<typename Work::Output> (&outputs)[batch]) {
+                            const jw_output<T> (&outputs)[batch]) {
     unsigned count = 0;
     JW_UNROLL for (int at = 0; at < batch; at++) count += outputs[at].is_present;
     total.count += count;
@@ -185,7 +204,7 @@ template <typename Way, int batch, bool in_runs, typename Work> JW_INLINE void j
           end = jw_has_work(launch) ? jw_min(launch.count, index + launch.span * step) : 0;
     // Without a log no element exits, or has been given to the JVM.
     for (; batch > 1 && !launch.log && index + (batch - 1) * step < end; index += batch * step) {
-        jw_output<typename Work::Output> outputs[batch] = {};
+        typename Work::Yield outputs[batch] = {};
         JW_UNROLL for (int at = 0; at < batch; at++)
             Work::run(in, launch.first + index + at * step, 0, outputs[at]);
         jw_add_batch(Way(), in, total, outputs);

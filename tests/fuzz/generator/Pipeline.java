@@ -108,12 +108,26 @@ final class Pipeline {
         return g.dice.<String>menu()
                 .add(ending == Ending.FOR_EACH ? 2 : 10, this::map)
                 .add(4, () -> ".filter(" + lambda(Type.BOOLEAN) + ")")
+                .add(2, this::expansion)
                 .add(isPrimitive, 1, () -> retype(".boxed()", item.boxed()))
                 .add(item.equals(Type.INT), 1, () -> retype(".asLongStream()", Type.LONG))
                 .add(item.isIntegral(), 1, () -> retype(".asDoubleStream()", Type.DOUBLE))
                 // A fault before the sort would leave the other elements half done.
                 .add(isPrimitive && !isIndex && !throwing, 2, () -> ".sorted()")
                 .pick();
+    }
+
+    /** Up to three of each item, of which numbers differ. */
+    private String expansion() {
+        String name = g.name("x"), copy = g.name("k"), next = g.name("next");
+        String count = "(" + key(name, item, g) + " + 1) & 3", value = item.isPrimitive() ? name + " + " + copy : name;
+        String generic = item.isPrimitive() ? "." : ".<" + item.name() + ">";
+        isIndex = false;
+        if (g.dice.percent(60)) {
+            return "%sflatMap(%s -> IntStream.range(0, %s)%s(%s -> %s))".formatted(generic, name, count, mapping(Type.INT, item), copy, value);
+        }
+        return "%1$smapMulti((%2$s, %3$s) -> {\nfor (int %4$s = 0; %4$s < (%5$s); %4$s++) %3$s.accept(%6$s);\n})"
+                .formatted(generic, name, next, copy, count, value);
     }
 
     private String retype(String stage, Type type) {

@@ -56,8 +56,10 @@ final class JwarpStreamCall {
             return null;
         }
         JwarpStreamCall planned = new JwarpStreamCall(pipeline, (Spliterator<Object>) whole, source, end);
-        planned.call = begin(site, source.first, source.count, source.elementType(), source.feeding(pipeline.wrapSink(end.deviceSink())),
-                JwarpStreamShape.hasStages(pipeline), JwarpStreamShape.expands(pipeline), end.outputType,
+        boolean expands = JwarpStreamShape.expands(pipeline);
+        if (expands) JwarpStreamLink.prepare();
+        planned.call = begin(site, source.first, source.count, source.elementType(),
+                source.feeding(JwarpStreamShape.wrapForKernel(pipeline, end.deviceSink())), JwarpStreamShape.hasStages(pipeline), expands, end.outputType,
                 end.terminal, end.function, end.commutes, end.hasIdentity, end.identity,
                 !Thread.currentThread().getClass().getName().endsWith("VirtualThread"));
         return planned.call == 0 ? null : planned;

@@ -108,8 +108,9 @@ class JwarpStreamEnd {
     @Hidden
     void addOutputs(long first, Object[] outputs) {
         int count = (outputs.length - 1) * Array.getLength(outputs[0]) + Array.getLength(outputs[outputs.length - 1]);
-        // What a consumer does may be slow, so its values are always shared out.
-        int shares = Math.max(1, Math.min(AbstractTask.getLeafTarget(), terminal == EACH ? count : count / SMALLEST_SHARE));
+        // What a consumer does may be slow, and a chain of links long, so these are always shared out.
+        boolean maySeemFew = terminal == EACH || JwarpStreamLinks.fill(outputs);
+        int shares = Math.max(1, Math.min(AbstractTask.getLeafTarget(), maySeemFew ? count : count / SMALLEST_SHARE));
         JwarpStreamTask.run(shares, new JwarpStreamShare(this, first, outputs, count, shares));
     }
 

@@ -53,7 +53,8 @@ final class JwarpStreamEndArray extends JwarpStreamEnd {
 
     @Override
     void addOutputs(long first, Object[] outputs) {
-        for (int index = 0; index < outputs.length; index++) pieces.put(first + index, nodeOf(outputs[index]));
+        if (JwarpStreamLinks.fill(outputs)) super.addOutputs(first, outputs);
+        else for (int index = 0; index < outputs.length; index++) pieces.put(first + index, nodeOf(outputs[index]));
     }
 
     @Override

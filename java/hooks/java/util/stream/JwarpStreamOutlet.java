@@ -42,6 +42,26 @@ final class JwarpStreamOutlet implements Sink<Object>, IntConsumer, LongConsumer
         return isPresent;
     }
 
+    // Only a kernel calls these three, for an element that may have several outputs.
+
+    Object link(long value, Object previous) {
+        JwarpStreamLink link = new JwarpStreamLink();
+        link.word = value;
+        link.neighbour = previous;
+        return link;
+    }
+
+    Object link(double value, Object previous) {
+        return link(Double.doubleToRawLongBits(value), previous);
+    }
+
+    Object link(Object value, Object previous) {
+        JwarpStreamLink link = new JwarpStreamLink();
+        link.object = value;
+        link.neighbour = previous;
+        return link;
+    }
+
     /** That one value, as the device would hand it over. */
     Object[] toOutputs(char type) {
         return new Object[] {toArray(type)};

@@ -18,6 +18,7 @@ final class JwarpStreamShape extends WeakReference<Class<?>> {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final long DEPTH = JwarpStreamFields.offset(AbstractPipeline.class, "depth", int.class);
     private static final long PREVIOUS = JwarpStreamFields.offset(AbstractPipeline.class, "previousStage", Object.class);
+    private static final long FLAGS = JwarpStreamFields.offset(AbstractPipeline.class, "combinedFlags", int.class);
     static final JwarpStreamShape ROOT = new JwarpStreamShape(void.class, new WeakReference<?>[0]);
 
     private final long[] functionOffsets;
@@ -89,6 +90,17 @@ final class JwarpStreamShape extends WeakReference<Class<?>> {
             if ((((AbstractPipeline<?, ?, ?>) stage).sourceOrOpFlags & both) == both) return true;
         }
         return false;
+    }
+
+    /** In a search, the flatMap of newer JDKs notes in its sink that it may stop. A kernel's threads share the sinks, and stop in their own way. */
+    static Sink<Object> wrapForKernel(PipelineHelper<Object> pipeline, Sink<Object> sink) {
+        int flags = UNSAFE.getInt(pipeline, FLAGS);
+        UNSAFE.putInt(pipeline, FLAGS, flags & ~StreamOpFlag.IS_SHORT_CIRCUIT);
+        try {
+            return pipeline.wrapSink(sink);
+        } finally {
+            UNSAFE.putInt(pipeline, FLAGS, flags);
+        }
     }
 
     /** Asks no other source for its size: that could run the user's code. */

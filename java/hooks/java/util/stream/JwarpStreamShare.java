@@ -11,8 +11,10 @@ record JwarpStreamShare(JwarpStreamEnd end, long first, Object[] outputs, long c
     public void accept(int share) {
         int from = (int) (count * share / shares), to = (int) (count * (share + 1) / shares);
         Sink<Object> sink = end.newSink(first + from);
-        sink.begin(to - from);
+        boolean areLinks = JwarpStreamLinks.fill(outputs);
+        sink.begin(areLinks ? -1 : to - from);
         Sink<Object> taker = end.takerOfOutputs(sink);
+        if (areLinks) taker = new JwarpStreamLinks(taker, end.outputType);
         for (int each = Array.getLength(outputs[0]), at = from, length; at < to; at += length) {
             length = Math.min(to - at, each - at % each);
             JwarpStreamEnd.over(outputs[at / each], at % each, at % each + length).forEachRemaining(taker);
