@@ -141,6 +141,8 @@ Program *compile(const World *world, const Plan *plan, Lessons *lessons) {
     if (!whole || !whole->refused || !plan->function || !(plan->has_stages || plan_has_keys(plan)) ||
         whole->refusal.kind == REASON_NOT_READY)
         return whole;
+    // A consumer is there for its effects, which an element's later values may depend on.
+    if (plan->expands && plan->terminal == TERMINAL_EACH) return whole;
     Plan collecting = *plan;
     collecting.terminal = TERMINAL_COLLECT;
     collecting.function = NULL;

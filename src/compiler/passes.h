@@ -76,6 +76,9 @@ void find_saved_values(Graph *graph);
 // pair_sines.c: links each sine with a cosine of the same angle.
 void pair_sines(Graph *graph);
 
+// late_stores.c: a store that may come after an output, to lasting memory that is older than that; or NULL.
+const Value *find_late_store(const Graph *graph);
+
 // verify.c: NULL, or the rule of SSA form that the graph breaks.
 const char *verify(const Graph *graph);
 

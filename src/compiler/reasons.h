@@ -34,6 +34,8 @@
     X(FINALIZER, "creates a %s, which has a finalizer", "remove its finalize method")                       \
     X(RAW_MEMORY, "uses memory in a way that jwarp does not follow (%s)",                                   \
       "use aligned, absolute get and put on a buffer or segment that the lambda captures")                  \
+    X(GOES_ON, "%s after it has passed a value on",                                                         \
+      "make a new object for each value, or end in a forEach that can move")                                \
     X(OPERATOR, "does more than arithmetic in the operator of a reduction", "move the rest into a map")     \
     X(GROUPING, "of its reduce may give another result in parallel",                                        \
       "use sum, min or max, or one associative operation and its identity")                                 \

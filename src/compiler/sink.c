@@ -83,6 +83,24 @@ static bool can_make_in(const Making *making, const Block *block) {
     return block->loop == making->values.at[0]->block->loop;
 }
 
+// Whether a path leads from the block to the function's end, or to `again`, without passing those in `seen`.
+static bool can_bypass(const Block *block, const Block *again, bool *seen) {
+    for (int side = 0; side < block_successor_count(block); side++) {
+        const Block *next = block->successors[side];
+        if (next == again) return true;
+        if (seen[next->id]) continue;
+        seen[next->id] = true;
+        if (can_bypass(next, again, seen)) return true;
+    }
+    return block->end == END_RETURN;
+}
+
+static bool is_ever_skipped(const Graph *graph, const Block *target, const Block *start) {
+    bool *seen = NEW_ARRAY(graph->arena, bool, graph->blocks.count);
+    seen[target->id] = true;
+    return can_bypass(start, start, seen);
+}
+
 static void move(Graph *graph, Value *value, Block *to, int position) {
     Values *from = &value->block->values;
     Value **place = from->at + value_position(value);
@@ -94,7 +112,8 @@ static bool sink(Graph *graph, Value *allocation, Making *making) {
     find_making(graph, allocation, making);
     Block *target = first_need(graph, making);
     while (target && target != allocation->block && !can_make_in(making, target)) target = target->dominator;
-    if (!target || target == allocation->block) return false;
+    if (!target || target == allocation->block || !is_ever_skipped(graph, target, allocation->block))
+        return false;
     int position = block_phi_count(target);
     EACH (part, making->values)
         if (!dominates(target, (*part)->block)) move(graph, *part, target, position++);

@@ -1,6 +1,8 @@
 // Reads off a finished graph what the runtime must know, and what a device could not do after all.
 #include "compiler/compile.h"
 
+#include "compiler/passes.h"
+
 #include <string.h>
 
 static bool refusing(Reason *refusal, ReasonKind kind, const char *subject, const Position *position) {
@@ -126,6 +128,9 @@ bool summarise(Program *program, Reason *refusal) {
         program->draws_random |= (*value)->op == OP_RANDOM;
     }
     if (!check_chances(&program->graph, refusal)) return false;
+    bool ends_on_jvm = program->shape.plan->expands && program->terminal == TERMINAL_COLLECT;
+    const Value *late = ends_on_jvm ? find_late_store(&program->graph) : NULL;
+    if (late) return refusing(refusal, REASON_GOES_ON, "changes data", late->position);
     program->may_drop = program->has_many_outputs;
     if (!program->has_many_outputs && count_outputs(program)) shape_learn(&program->shape, LESSON_OUTPUTS, 0);
     describe_heap(program);

@@ -16,6 +16,7 @@ final class RefusalTests implements Suite {
             Map.entry("printsAfterALongWalk", "depending on a random number"),
             Map.entry("printsForAFlagSetByChance", "depending on a random number"),
             Map.entry("innerDistinct", "uses distinct on a stream inside the lambda"),
+            Map.entry("reusedBuffer", "changes data after it has passed a value on"),
             Map.entry("deepRecursion", "recurses too deeply in depth"),
             Map.entry("largeScratch", "needs too much memory for its arrays"),
             Map.entry("longList", "reaches too many objects"),

@@ -67,6 +67,9 @@ public final class Refusals {
                 return i;
             });
             case "innerDistinct" -> sum(i -> IntStream.range(0, i).distinct().sum());
+            case "reusedBuffer" -> IntStream.range(0, N).parallel().mapToObj(i -> new int[1]).mapMulti((buffer, next) -> {
+                for (; buffer[0] < 3; buffer[0]++) next.accept(buffer);
+            }).toList();
             case "deepRecursion" -> sum(i -> depth(2500 + i % 2));
             case "largeScratch" -> IntStream.range(0, 8).parallel().map(i -> {
                 long[] scratch = new long[3_000_000];

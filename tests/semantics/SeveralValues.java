@@ -1,9 +1,8 @@
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -88,11 +87,71 @@ public final class SeveralValues {
         };
     }
 
-    @Check.Offloads public static Object beforeAFunctionThatCannotMove() {
-        List<Integer> seen = Collections.synchronizedList(new ArrayList<>());
-        gaps().filter(gap -> gap > 900).forEach(seen::add);
-        seen.sort(null);
-        return new Object[] {seen, gaps().filter(gap -> gap > 900).reduce(0, (a, b) -> Integer.parseInt(Integer.toString(a + b)))};
+    @Check.Offloads public static Object beforeAnOperatorThatCannotMove() {
+        return gaps().filter(gap -> gap > 900).reduce(0, (a, b) -> Integer.parseInt(Integer.toString(a + b)));
+    }
+
+    public static Object aConsumerThatCannotMoveSteersTheElement() {
+        int[] seen = new int[N];
+        Cases.range(N).flatMap(i -> IntStream.range(0, 9).map(k -> i)).filter(i -> seen[i] < 4).forEach(i -> {
+            synchronized (seen) {
+                seen[i]++;
+            }
+        });
+        return seen;
+    }
+
+    static String firstEntries(Stream<int[]> arrays) {
+        return arrays.collect(Collectors.mapping(array -> "k" + array[0], Collectors.joining()));
+    }
+
+    static void fillDown(int[] buffer, int left, Consumer<int[]> next) {
+        buffer[0] = left;
+        next.accept(buffer);
+        for (int less = 0; less < left; less++) fillDown(buffer, less, next);
+    }
+
+    public static Object aCollectorSeesEachValueAsItWas() {
+        int[][] buffers = new int[N][1];
+        return new Object[] {
+            firstEntries(Cases.range(N).mapToObj(i -> new int[1]).flatMap(buffer -> IntStream.range(0, 3).mapToObj(k -> {
+                buffer[0] = k;
+                return buffer;
+            }))),
+            firstEntries(Cases.range(N).boxed().mapMulti((i, next) -> {
+                int[] buffer = {i};
+                next.accept(buffer);
+                buffer[0] = -1;
+            })),
+            firstEntries(Arrays.stream(buffers).parallel().mapMulti((buffer, next) -> fillDown(buffer, 3, next))),
+            firstEntries(Cases.range(N).boxed().mapMulti((i, next) -> fillDown(new int[1], i % 4, next))),
+        };
+    }
+
+    public static Object theElementCatchesWhatACollectorThrows() {
+        return Cases.range(N).boxed().<Integer>mapMulti((i, next) -> {
+            for (int k = 0; k < 4; k++) {
+                try {
+                    next.accept(2 * i + k % 2);
+                } catch (IllegalStateException duplicate) {
+                    return;
+                }
+            }
+        }).collect(Collectors.toMap(key -> key, key -> 0)).size();
+    }
+
+    @Check.Offloads public static Object aSettledMatchTestsNoMore() {
+        return Cases.range(N).boxed().<Pair>mapMulti((i, next) -> {
+            next.accept(new Pair(i, i, 0));
+            next.accept(i == 200 ? null : FIRST);
+        }).allMatch(pair -> pair.left() != 200);
+    }
+
+    @Check.Offloads public static Object aSettledSearchStartsNoInnerStream() {
+        return Cases.range(N).mapMulti((i, next) -> {
+            next.accept(2 * i);
+            next.accept(2 * i + 1);
+        }).flatMap(v -> IntStream.range(v, v + 1)).filter(v -> 1000 / (v - 401) == -1000).findFirst();
     }
 
     @Check.Offloads public static Object oneObjectMayComeTwice() {
@@ -108,7 +167,7 @@ public final class SeveralValues {
         };
     }
 
-    @Check.Offloads public static Object aSearchEndsAnEndlessStream() {
+    public static Object aSearchEndsAnEndlessStream() {
         return new Object[] {
             LongStream.range(5, N).parallel().flatMap(i -> LongStream.iterate(i, v -> v + 3)).filter(v -> v % 1000 == 0).findFirst(),
             Cases.range(N).flatMap(i -> IntStream.iterate(i, v -> v + 1)).mapMulti((v, next) -> {

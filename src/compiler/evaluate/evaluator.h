@@ -84,6 +84,7 @@ JavaType output_type(const HeapShape *shape);
 // 0 once a search has its output.
 Value *wants_output(Evaluator *evaluator);
 Value *call_outlet(Evaluator *evaluator, Call *call);
+Value *call_outlet_is_settled(Evaluator *evaluator, Call *call);
 Value *call_element_number(Evaluator *evaluator, Call *call);
 
 // build.c

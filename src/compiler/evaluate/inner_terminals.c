@@ -70,7 +70,7 @@ static void accept_each(Evaluator *evaluator, Sink *sink, Value *value) {
     call_function(evaluator, sink->function, TYPE_VOID, value, NULL);
 }
 
-// A search ends the stream that a flatMap passes on, which may have no end of its own.
+// A search ends the streams that a flatMap passes on.
 static void accept_passed_on(Evaluator *evaluator, Sink *sink, Value *value) {
     accept_each(evaluator, sink, value);
     stop_unless(evaluator, sink, wants_output(evaluator));
@@ -79,8 +79,9 @@ static void accept_passed_on(Evaluator *evaluator, Sink *sink, Value *value) {
 static Value *for_each(Evaluator *evaluator, const InnerStream *stream, const Call *call) {
     bool is_stage =
         evaluator->frame && matches_pattern("java.util.stream.*Pipeline$*", current_class(evaluator)->name);
-    stream_drain(evaluator, stream,
-                 &(Sink){is_stage ? accept_passed_on : accept_each, stream, .function = call->arguments[1]});
+    Sink sink = {is_stage ? accept_passed_on : accept_each, stream, .function = call->arguments[1]};
+    if (is_stage) stop_unless(evaluator, &sink, wants_output(evaluator));
+    stream_drain(evaluator, stream, &sink);
     return NULL;
 }
 

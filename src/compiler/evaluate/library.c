@@ -77,6 +77,7 @@ static const struct {
     Handler *handler;
 } HANDLERS[] = {
     {"java.util.stream.JwarpStreamOutlet", "accept", "*", call_outlet},
+    {"java.util.stream.JwarpStreamOutlet", "cancellationRequested", "*", call_outlet_is_settled},
     {"java.util.stream.JwarpStreamStore", "nextElement", "*", call_element_number},
 
     {"java.lang.Object", "getClass", "*", get_class},

@@ -21,10 +21,8 @@ Value *call_element_number(Evaluator *evaluator, Call *call) {
     return build_conversion(evaluator, element(evaluator), TYPE_LONG);
 }
 
-// A search must know from the start, to end an endless stream. Others find out first, for it costs them more.
 bool has_many_outputs(const HeapShape *shape) {
-    return (shape->plan->terminal == TERMINAL_FIND && shape->plan->expands) ||
-           lessons_have(shape->lessons, LESSON_OUTPUTS, 0);
+    return lessons_have(shape->lessons, LESSON_OUTPUTS, 0);
 }
 
 // The host gets one output for an element, so several go as a chain of the stub's links.
@@ -51,6 +49,20 @@ Value *wants_output(Evaluator *evaluator) {
                      build(evaluator, (Value){.op = OP_LAST_OUTPUT, .type = TYPE_INT}, NULL, NULL));
 }
 
+Value *call_outlet_is_settled(Evaluator *evaluator, Call *call) {
+    (void)call;
+    return build_not(evaluator, wants_output(evaluator));
+}
+
+// By the time that a collector on the JVM throws, the frames around the outlet are gone.
+static bool may_catch(const Evaluator *evaluator) {
+    for (const Frame *frame = evaluator->frame; frame; frame = frame->caller) {
+        const JavaMethod *method = frame->inlining->method;
+        if (method->owner->is_users && code_catches(method, NULL)) return true;
+    }
+    return false;
+}
+
 Value *call_outlet(Evaluator *evaluator, Call *call) {
     const Plan *plan = evaluator->shape->plan;
     Value *value = call->arguments[1];
@@ -58,6 +70,8 @@ Value *call_outlet(Evaluator *evaluator, Call *call) {
         return call_by_name(evaluator, "accept", call->descriptor,
                             (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
     if (value->type != plan->output) return build_exit(evaluator, REASON_THROW, NULL);
+    if (plan->terminal == TERMINAL_COLLECT && plan->expands && may_catch(evaluator))
+        return build_exit(evaluator, REASON_GOES_ON, "may catch an exception");
     if (plan->terminal == TERMINAL_COUNT) value = value_zero(evaluator->graph, value->type);
     if (plan_has_keys(plan))
         value = call_by_name(evaluator, "apply", "(" OBJECT ")" OBJECT,

@@ -27,30 +27,30 @@ final class JwarpStreamMatch implements Sink<Object>, IntConsumer, LongConsumer,
     @Hidden
     @Override
     public void accept(int value) {
-        see(((IntPredicate) predicate).test(value));
+        if (!cancellationRequested()) see(((IntPredicate) predicate).test(value));
     }
 
     @Hidden
     @Override
     public void accept(long value) {
-        see(((LongPredicate) predicate).test(value));
+        if (!cancellationRequested()) see(((LongPredicate) predicate).test(value));
     }
 
     @Hidden
     @Override
     public void accept(double value) {
-        see(((DoublePredicate) predicate).test(value));
+        if (!cancellationRequested()) see(((DoublePredicate) predicate).test(value));
     }
 
     @Hidden
     @Override
     @SuppressWarnings("unchecked")
     public void accept(Object value) {
-        see(((Predicate<Object>) predicate).test(value));
+        if (!cancellationRequested()) see(((Predicate<Object>) predicate).test(value));
     }
 
     @Override
     public boolean cancellationRequested() {
-        return outlet.isPresent;
+        return outlet.cancellationRequested();
     }
 }
