@@ -76,11 +76,11 @@ static Block *first_need(const Graph *graph, const Making *making) {
     return need;
 }
 
-// It must be made as often as before at the most, and a store on a side path must still find it.
-static bool can_make_in(const Making *making, const Block *block) {
+// It must stay in its loop, and a store on a side path must still find it.
+static bool can_make_in(const Making *making, const Loop *loop, const Block *block) {
     EACH (part, making->values)
         if (!dominates((*part)->block, block) && !dominates(block, (*part)->block)) return false;
-    return block->loop == making->values.at[0]->block->loop;
+    return block->loop == loop;
 }
 
 // Whether a path leads from the block to the function's end, or to `again`, without passing those in `seen`.
@@ -111,7 +111,8 @@ static void move(Graph *graph, Value *value, Block *to, int position) {
 static bool sink(Graph *graph, Value *allocation, Making *making) {
     find_making(graph, allocation, making);
     Block *target = first_need(graph, making);
-    while (target && target != allocation->block && !can_make_in(making, target)) target = target->dominator;
+    while (target && target != allocation->block && !can_make_in(making, allocation->block->loop, target))
+        target = target->dominator;
     if (!target || target == allocation->block || !is_ever_skipped(graph, target, allocation->block))
         return false;
     int position = block_phi_count(target);
