@@ -184,6 +184,16 @@ bool code_catches(const JavaMethod *method, const CodeLoop *loop) {
     return false;
 }
 
+bool may_be_caught(const Position *position, const CodeLoop *loop) {
+    for (; position; position = position->caller) {
+        bool is_loops = loop && !position->caller;
+        if (position->method->owner->is_users &&
+            (is_loops ? code_catches(loop->method, loop) : code_catches(position->method, NULL)))
+            return true;
+    }
+    return false;
+}
+
 int line_of_offset(const JavaMethod *method, int offset) {
     LineStart nearest = {.start = -1};
     EACH (entry, method->lines)

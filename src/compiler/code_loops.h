@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/bytecode.h"
-#include "compiler/world.h"
+#include "compiler/reasons.h"
 
 typedef struct {
     int start, end;
@@ -44,5 +44,7 @@ bool complete_sample(Arena *arena, SampledLoop *sample);
 bool code_loop_contains(const CodeLoop *loop, int offset);
 // Whether an exception handler leads back into the loop; with no loop, whether the method has one at all.
 bool code_catches(const JavaMethod *method, const CodeLoop *loop);
+// Whether the user's code around the position has such a handler. `loop` is the outermost code, or NULL.
+bool may_be_caught(const Position *position, const CodeLoop *loop);
 // 0 if it is unknown.
 int line_of_offset(const JavaMethod *method, int offset);

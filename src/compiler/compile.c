@@ -72,8 +72,7 @@ static void optimise(Program *program) {
     forward_literal_elements(graph, shape);
     settle_storage(graph, shape);
     check_graph(program);
-    sink_allocations(graph, shape);
-    check_graph(program);
+    if (sink_allocations(graph, shape)) check_graph(program);
     describe_loops(graph);
     if (derive_followers(graph)) {
         remove_dead_code(graph, shape);

@@ -41,9 +41,9 @@ bool region_resets_at(const Region *region, const Loop *loop);
 void flatten_rows(Graph *graph, HeapShape *shape);
 
 // sink.c. The first comes between those two as well, and spares `new int[] {i, j}` its loads. The second
-// needs the loops, and the storage settled.
+// needs the loops, and the storage settled, and returns whether anything moved.
 void forward_literal_elements(Graph *graph, const HeapShape *shape);
-void sink_allocations(Graph *graph, const HeapShape *shape);
+bool sink_allocations(Graph *graph, const HeapShape *shape);
 
 // loops.c
 bool find_loops(Graph *graph); // false if a loop has two entries
@@ -76,8 +76,8 @@ void find_saved_values(Graph *graph);
 // pair_sines.c: links each sine with a cosine of the same angle.
 void pair_sines(Graph *graph);
 
-// late_stores.c: a store that may come after an output, to lasting memory that is older than that; or NULL.
-const Value *find_late_store(const Graph *graph);
+// deferred_outputs.c: whether the JVM's terminal may see an element's outputs after its end.
+bool can_defer_outputs(const Graph *graph, Reason *obstacle);
 
 // verify.c: NULL, or the rule of SSA form that the graph breaks.
 const char *verify(const Graph *graph);

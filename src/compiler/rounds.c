@@ -226,14 +226,6 @@ Rounds judge_rounds(Arena *arena, Program *program) {
     return rounds;
 }
 
-static bool is_caught(const Position *position, const CodeLoop *code) {
-    for (; position; position = position->caller)
-        if (position->method->owner->is_users &&
-            (position->caller ? code_catches(position->method, NULL) : code_catches(code->method, code)))
-            return true;
-    return false;
-}
-
 // The graph lacks what a handler does. Returns a place that may throw into one, or NULL.
 static const Position *find_caught_fault(const Ranges *ranges, const CodeLoop *code) {
     EACH (each, ranges->graph->blocks) {
@@ -241,9 +233,9 @@ static const Position *find_caught_fault(const Ranges *ranges, const CodeLoop *c
         if (!ranges->reachable[block->id]) continue;
         const Position *end =
             block->end == END_EXIT ? ranges->graph->exits.at[block->exit - 1].position : NULL;
-        if (is_caught(end, code)) return end;
+        if (may_be_caught(end, code)) return end;
         EACH (value, block->values)
-            if ((*value)->exit && ranges->unsafe[(*value)->id] && is_caught((*value)->position, code))
+            if ((*value)->exit && ranges->unsafe[(*value)->id] && may_be_caught((*value)->position, code))
                 return (*value)->position;
     }
     return NULL;

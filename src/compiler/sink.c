@@ -121,13 +121,14 @@ static bool sink(Graph *graph, Value *allocation, Making *making) {
     return true;
 }
 
-void sink_allocations(Graph *graph, const HeapShape *shape) {
+bool sink_allocations(Graph *graph, const HeapShape *shape) {
     Making making = {.has = NEW_ARRAY(graph->arena, bool, graph->value_count)};
-    bool moved = true;
-    for (int round = 0; round < MAX_ROUNDS && moved; round++) {
-        moved = false;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        bool moved = false;
         EACH (region, shape->regions)
             if ((*region)->is_kept && (*region)->allocation)
                 moved |= sink(graph, (*region)->allocation, &making);
+        if (!moved) return round > 0;
     }
+    return true;
 }

@@ -128,9 +128,8 @@ bool summarise(Program *program, Reason *refusal) {
         program->draws_random |= (*value)->op == OP_RANDOM;
     }
     if (!check_chances(&program->graph, refusal)) return false;
-    bool ends_on_jvm = program->shape.plan->expands && program->terminal == TERMINAL_COLLECT;
-    const Value *late = ends_on_jvm ? find_late_store(&program->graph) : NULL;
-    if (late) return refusing(refusal, REASON_GOES_ON, "changes data", late->position);
+    bool defers_outputs = program->shape.plan->expands && program->terminal == TERMINAL_COLLECT;
+    if (defers_outputs && !can_defer_outputs(&program->graph, refusal)) return false;
     program->may_drop = program->has_many_outputs;
     if (!program->has_many_outputs && count_outputs(program)) shape_learn(&program->shape, LESSON_OUTPUTS, 0);
     describe_heap(program);

@@ -140,6 +140,21 @@ public final class SeveralValues {
         }).collect(Collectors.toMap(key -> key, key -> 0)).size();
     }
 
+    static void walkUntilRefused(int node, IntConsumer next) {
+        try {
+            walk(node, next);
+        } catch (IllegalStateException duplicate) {
+            return;
+        }
+    }
+
+    public static Object theElementCatchesAroundARecursion() {
+        return Cases.range(N).boxed().<Integer>mapMulti((i, next) -> {
+            walk(i % 4, node -> next.accept(-N * i - node - 1));
+            walkUntilRefused(i, node -> next.accept(N * i + node));
+        }).collect(Collectors.toMap(key -> key, key -> 0)).size();
+    }
+
     @Check.Offloads public static Object aSettledMatchTestsNoMore() {
         return Cases.range(N).boxed().<Pair>mapMulti((i, next) -> {
             next.accept(new Pair(i, i, 0));

@@ -54,15 +54,6 @@ Value *call_outlet_is_settled(Evaluator *evaluator, Call *call) {
     return build_not(evaluator, wants_output(evaluator));
 }
 
-// By the time that a collector on the JVM throws, the frames around the outlet are gone.
-static bool may_catch(const Evaluator *evaluator) {
-    for (const Frame *frame = evaluator->frame; frame; frame = frame->caller) {
-        const JavaMethod *method = frame->inlining->method;
-        if (method->owner->is_users && code_catches(method, NULL)) return true;
-    }
-    return false;
-}
-
 Value *call_outlet(Evaluator *evaluator, Call *call) {
     const Plan *plan = evaluator->shape->plan;
     Value *value = call->arguments[1];
@@ -70,8 +61,6 @@ Value *call_outlet(Evaluator *evaluator, Call *call) {
         return call_by_name(evaluator, "accept", call->descriptor,
                             (Value *[]){read_root(evaluator, FUNCTION), value}, 2);
     if (value->type != plan->output) return build_exit(evaluator, REASON_THROW, NULL);
-    if (plan->terminal == TERMINAL_COLLECT && plan->expands && may_catch(evaluator))
-        return build_exit(evaluator, REASON_GOES_ON, "may catch an exception");
     if (plan->terminal == TERMINAL_COUNT) value = value_zero(evaluator->graph, value->type);
     if (plan_has_keys(plan))
         value = call_by_name(evaluator, "apply", "(" OBJECT ")" OBJECT,

@@ -140,8 +140,8 @@ static bool differs_by_constants(const Frame *frame, const Call *call) {
     return false;
 }
 
-// Each stage of a pipeline calls the next, and the stub limits their number. An output must not end up in a
-// function, which could run any number of times.
+// Each stage of a pipeline calls the next, and the stub limits their number. An output in a function would
+// count as several.
 static bool is_stage(const JavaMethod *method) {
     static const char PACKAGE[] = "java.util.stream.";
     return strcmp(method->name, "accept") == 0 && strncmp(method->owner->name, PACKAGE, strlen(PACKAGE)) == 0;

@@ -109,7 +109,7 @@ class JwarpStreamEnd {
     void addOutputs(long first, Object[] outputs) {
         int count = (outputs.length - 1) * Array.getLength(outputs[0]) + Array.getLength(outputs[outputs.length - 1]);
         // What a consumer does may be slow, and a chain of links long, so these are always shared out.
-        boolean maySeemFew = terminal == EACH || JwarpStreamLinks.fill(outputs);
+        boolean maySeemFew = terminal == EACH || JwarpStreamLinks.areIn(outputs);
         int shares = Math.max(1, Math.min(AbstractTask.getLeafTarget(), maySeemFew ? count : count / SMALLEST_SHARE));
         JwarpStreamTask.run(shares, new JwarpStreamShare(this, first, outputs, count, shares));
     }

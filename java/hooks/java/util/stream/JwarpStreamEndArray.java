@@ -53,7 +53,7 @@ final class JwarpStreamEndArray extends JwarpStreamEnd {
 
     @Override
     void addOutputs(long first, Object[] outputs) {
-        if (JwarpStreamLinks.fill(outputs)) super.addOutputs(first, outputs);
+        if (JwarpStreamLinks.areIn(outputs)) super.addOutputs(first, outputs);
         else for (int index = 0; index < outputs.length; index++) pieces.put(first + index, nodeOf(outputs[index]));
     }
 

@@ -4,6 +4,7 @@ package java.util.stream;
 final class JwarpStreamLink {
     long word;
     Object object;
+    /** Untyped, since a kernel cannot cast the last output: it knows no class for it. */
     Object neighbour;
 
     /** A kernel can make objects only of a class that has been initialised. */

@@ -5,7 +5,7 @@ import jdk.internal.vm.annotation.Hidden;
 /** Gives a sink the values of each chain of links, in their order. */
 record JwarpStreamLinks(Sink<Object> sink, char type) implements Sink<Object> {
     /** Whether the device's outputs are such chains. */
-    static boolean fill(Object[] outputs) {
+    static boolean areIn(Object[] outputs) {
         return outputs[0] instanceof Object[] objects && objects[0] instanceof JwarpStreamLink;
     }
 

@@ -11,7 +11,7 @@ record JwarpStreamShare(JwarpStreamEnd end, long first, Object[] outputs, long c
     public void accept(int share) {
         int from = (int) (count * share / shares), to = (int) (count * (share + 1) / shares);
         Sink<Object> sink = end.newSink(first + from);
-        boolean areLinks = JwarpStreamLinks.fill(outputs);
+        boolean areLinks = JwarpStreamLinks.areIn(outputs);
         sink.begin(areLinks ? -1 : to - from);
         Sink<Object> taker = end.takerOfOutputs(sink);
         if (areLinks) taker = new JwarpStreamLinks(taker, end.outputType);

@@ -1,6 +1,9 @@
 // A collector on the JVM sees an element's outputs only once the element has ended. After flatMap or mapMulti
-// the element goes on meanwhile, and must not change what the collector would have seen.
+// the element goes on meanwhile, and must neither change what the collector would have seen nor be there to
+// catch what it throws.
+#include "compiler/code_loops.h"
 #include "compiler/passes.h"
+#include "compiler/tuning.h"
 
 static bool may_output(const Value *value, bool recursion_outputs) {
     return value->op == OP_OUTPUT || (value->op == OP_INVOKE && recursion_outputs);
@@ -34,17 +37,25 @@ static bool follows_output(Search *search, const Block *block, int position) {
     return false;
 }
 
-const Value *find_late_store(const Graph *graph) {
+static bool is_late_store(Search *search, const Value *value) {
+    if (value->op == OP_NEW || !has_lasting_effect(value)) return false;
+    search->since = allocation_of(operand(value, 0));
+    search->search++;
+    return follows_output(search, value->block, value_position(value));
+}
+
+bool can_defer_outputs(const Graph *graph, Reason *obstacle) {
     Search search = {.visits = NEW_ARRAY(graph->arena, int, graph->blocks.count)};
     EACH_VALUE (value, graph)
         search.recursion_outputs |= (*value)->op == OP_OUTPUT && (*value)->block->function->is_recursive;
     EACH_VALUE (each, graph) {
-        const Value *store = *each;
-        if ((store->op != OP_STORE && store->op != OP_ACCUMULATE) || region_is_scratch(store->slot->owner))
-            continue;
-        search.since = allocation_of(operand(store, 0));
-        search.search++;
-        if (follows_output(&search, store->block, value_position(store))) return store;
+        const Value *value = *each;
+        bool is_caught = may_output(value, search.recursion_outputs) && may_be_caught(value->position, NULL);
+        if (!is_caught && !is_late_store(&search, value)) continue;
+        *obstacle = (Reason){.kind = REASON_GOES_ON,
+                             .subject = is_caught ? "may catch an exception" : "changes data",
+                             .position = value->position};
+        return false;
     }
-    return NULL;
+    return true;
 }
