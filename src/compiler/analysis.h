@@ -40,7 +40,8 @@ enum {
 
 bool *choose_spread_loops(Arena *arena, const Ranges *ranges, LaneAids allowed);
 // A spread loop within another loop is best left to as many lanes as it has rounds: what a lane updates can
-// then stay in a register. Returns that number, or 0 if it varies or would not pay.
+// then stay in a register. So is one whose rounds could share tiles. Returns that number, or 0 if it varies
+// or would not pay.
 int lanes_for_one_round(const Ranges *ranges, const bool *spread);
 // The spread loop around the block, or NULL.
 const Loop *spread_loop_of(const bool *spread, const Block *block);

@@ -51,14 +51,10 @@ static Fork *find_fork(const Finder *finder, const Block *branch) {
     return fork;
 }
 
-static bool is_one_round_counter(const Tuning *tuning, const Value *value) {
-    const Loop *loop = value->block ? value->block->loop : NULL;
-    return loop_has_one_round(tuning, loop) && loop->counter == value;
-}
-
 static bool has_copies(const Finder *finder, const Value *value) {
-    if (value_is_fixed(finder->tuning, value)) return false;
-    if (value->op == OP_STORE || (value->op == OP_LOAD && value->slot->written)) return true;
+    if (value_is_fixed(finder->tuning, value) || even_place_of(finder->tuning, value) >= 0) return false;
+    if (value->op == OP_STORE || value->op == OP_OUTPUT || (value->op == OP_LOAD && value->slot->written))
+        return true;
     if (finder->tuning->bundle.lanes > 1 && is_one_round_counter(finder->tuning, value)) return true;
     EACH (use, value->operands)
         if (finder->bundle->varies[(*use)->id]) return true;
@@ -88,6 +84,7 @@ static bool find_more_copies(const Finder *finder) {
 }
 
 // A bundle that is not full repeats its first copy, which is harmless only for stores that are made in step.
+// With tiles such copies store nothing.
 static bool mark_shared(const Finder *finder, const Block *block) {
     Bundle *bundle = finder->bundle;
     if (!block || bundle->shared[block->id]) return true;
@@ -95,7 +92,9 @@ static bool mark_shared(const Finder *finder, const Block *block) {
     const Fork *fork = bundle->forks[block->id];
     if (fork) {
         EACH_VALUE (value, finder->graph)
-            if ((*value)->op == OP_STORE && fork->blocks[(*value)->block->id]) return false;
+            if ((*value)->op == OP_STORE && fork->blocks[(*value)->block->id] &&
+                !finder->tuning->bundle.has_tiles)
+                return false;
         return mark_shared(finder, fork->join);
     }
     const Block *next[2];
@@ -104,9 +103,9 @@ static bool mark_shared(const Finder *finder, const Block *block) {
     return true;
 }
 
-// Whether it can be computed before the loop. A twin is not computed by itself.
-static bool is_steady(const Tuning *tuning, const Value *value, const Loop *loop, int depth) {
-    if (!value->block || !loop_contains(loop, value->block)) return true;
+// A twin is not computed by itself.
+bool is_steady(const Tuning *tuning, const Value *value, const Loop *loop, int depth) {
+    if (!value->block || !loop_contains(loop, value->block) || even_place_of(tuning, value) >= 0) return true;
     if (depth == DEEPEST_INDEX || value->twin) return false;
     if (is_one_round_counter(tuning, value))
         return is_steady(tuning, value->block->loop->start, loop, depth + 1);
@@ -115,16 +114,21 @@ static bool is_steady(const Tuning *tuning, const Value *value, const Loop *loop
     return value_is_repeatable(value);
 }
 
-// The counted loop that runs the block once in each round, and that only its counter ends.
-static const Loop *repeating_loop(const Finder *finder, const Block *block) {
+const Loop *repeating_loop(const Graph *graph, const Tuning *tuning, const Bundle *bundle,
+                           const Block *block) {
     const Loop *loop = block->loop;
-    if (loop_has_one_round(finder->tuning, loop) && runs_in_each_round(block, loop))
+    if (loop_has_one_round(tuning, loop) && runs_in_each_round(block, loop))
         loop = (block = loop->header)->loop->parent;
-    if (!loop || finder->tuning->spread[loop->id] || !runs_in_each_round(block, loop) || loop->step <= 0 ||
-        loop->includes_limit || !finder->bundle->shared[loop->header->id] ||
-        finder->bundle->forks[loop->header->id])
+    if (!loop || tuning->spread[loop->id] || !runs_in_each_round(block, loop) ||
+        !bundle->shared[loop->header->id] || bundle->forks[loop->header->id])
         return NULL;
-    return ends_early(finder->graph, loop) ? NULL : loop;
+    return ends_early(graph, loop) ? NULL : loop;
+}
+
+const HeldEntry *held_entry_of(const Bundle *bundle, const Value *access) {
+    EACH (held, bundle->held)
+        if (held->load == access || held->store == access) return held;
+    return NULL;
 }
 
 // The device's compiler does this for a single element, but cannot tell that the copies' entries differ.
@@ -138,15 +142,17 @@ static void hold_if_possible(const Finder *finder, const Value *store) {
             return;
         load = access;
     }
-    const Loop *loop = load ? repeating_loop(finder, store->block) : NULL;
-    if (loop && is_steady(finder->tuning, operand(store, 0), loop, 0) &&
+    const Loop *loop =
+        load ? repeating_loop(finder->graph, finder->tuning, finder->bundle, store->block) : NULL;
+    if (loop && loop->step > 0 && !loop->includes_limit &&
+        is_steady(finder->tuning, operand(store, 0), loop, 0) &&
         is_steady(finder->tuning, loop->limit, loop, 0))
         PUSH(finder->arena, finder->bundle->held, (HeldEntry){load, store, loop});
 }
 
 static bool is_plain(const Value *value) {
     if (value->op == OP_LOAD || value->op == OP_STORE) return value->slot->owner->kind != REGION_FRESH;
-    return value->op == OP_PHI || value_is_repeatable(value);
+    return value->op == OP_PHI || value->op == OP_OUTPUT || value_is_repeatable(value);
 }
 
 bool find_bundle(Arena *arena, const Graph *graph, const Tuning *tuning, Bundle *bundle) {

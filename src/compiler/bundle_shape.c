@@ -5,8 +5,7 @@
 #include "compiler/passes.h"
 #include "compiler/prelude/launch_layout.h"
 
-static const double MOST_FORKED = 0.2;    // of the cycles
-static const double CYCLES_PER_LOAD = 16; // with more, the loads are not what a kernel waits for
+static const double MOST_FORKED = 0.2; // of the cycles
 static const double LIGHT_CYCLES = 48;
 static const double MOST_HOISTED = 64; // values that the copies together may keep in registers across a loop
 
@@ -49,19 +48,28 @@ static void add_block(const Ranges *ranges, const Tuning *tuning, const Bundle *
     }
 }
 
+static Tally tally_of(const Ranges *ranges, const Tuning *tuning, const Bundle *bundle) {
+    Tally tally = {0};
+    EACH (block, ranges->graph->blocks)
+        if (ranges->reachable[(*block)->id]) add_block(ranges, tuning, bundle, *block, &tally);
+    return tally;
+}
+
+bool forks_take_long(const Ranges *ranges, const Tuning *tuning, const Bundle *bundle) {
+    Tally tally = tally_of(ranges, tuning, bundle);
+    return tally.forked_cycles > MOST_FORKED * tally.cycles;
+}
+
 BundleShape choose_bundle_shape(Arena *arena, const Ranges *ranges, Tuning tuning, bool is_eager) {
     bool has_lanes = false;
     EACH (loop, ranges->graph->loops) has_lanes |= tuning.spread[(*loop)->id];
-    BundleShape shape = tuning.bundle = (BundleShape){4, 1, has_lanes ? 1 : JW_WARP};
+    BundleShape shape = tuning.bundle = (BundleShape){4, 1, has_lanes ? 1 : JW_WARP, false};
     Bundle bundle;
     if (may_exit(ranges) || !find_bundle(arena, ranges->graph, &tuning, &bundle)) return NO_BUNDLE;
-    Tally tally = {0};
-    EACH (block, ranges->graph->blocks)
-        if (ranges->reachable[(*block)->id]) add_block(ranges, &tuning, &bundle, *block, &tally);
+    Tally tally = tally_of(ranges, &tuning, &bundle);
     bool shares = tally.cycles > LIGHT_CYCLES && tally.shared_loads * CYCLES_PER_LOAD >= tally.cycles;
     bool streams = !has_lanes && tally.cycles <= LIGHT_CYCLES && tally.loads > 0;
-    if (!is_eager && (!(shares || streams) || tally.forked_cycles > MOST_FORKED * tally.cycles))
-        return NO_BUNDLE;
+    if (!is_eager && (!(shares || streams) || forks_take_long(ranges, &tuning, &bundle))) return NO_BUNDLE;
     while (shape.elements > 1 && shape.elements * tally.hoisted > MOST_HOISTED) shape.elements /= 2;
 
     tuning.bundle.lanes = 4;

@@ -8,6 +8,7 @@ static void emit_includes(const Graph *graph, const Tuning *tuning, Buffer *sour
     if (tuning->has_own_scratch) buffer_printf(source, "#define JW_INTERLEAVED 1\n");
     buffer_printf(source, "#include \"objects.cuh\"\n#include \"terminals.cuh\"\n");
     if (tuning->hasty) buffer_printf(source, "#include \"haste.cuh\"\n");
+    if (tuning->bundle.has_tiles) buffer_printf(source, "#include \"tiles.cuh\"\n");
     EACH_VALUE (value, graph) {
         const char *header = (*value)->intrinsic ? (*value)->intrinsic->header : NULL;
         if (header && !strstr(buffer_text(source), header))
@@ -61,16 +62,24 @@ static void emit_actual_argument(Buffer *source, Argument argument) {
 typedef struct {
     enum {
         BODY_PLAIN,
-        BODY_HASTY,
         BODY_FILLING,
         BODY_BUNDLE
     } kind;
     const Function *function;
     const char *name, *parameters;
     const char *member, *member_parameters, *passed;
+    bool is_hasty;
 } Body;
 
 typedef LIST(Body) Bodies;
+
+static Body in_haste(Arena *arena, Body body) {
+    body.is_hasty = true;
+    body.parameters = arena_printf(arena, "%s, bool &doubt", body.parameters);
+    body.member_parameters = arena_printf(arena, "%s, bool &doubt", body.member_parameters);
+    body.passed = arena_printf(arena, "%s, doubt", body.passed);
+    return body;
+}
 
 static Bodies list_bodies(Arena *arena, const Program *program, const Tuning *tuning) {
     const char *output = c_type(program->output), *element = c_type(program->element);
@@ -80,7 +89,7 @@ static Bodies list_bodies(Arena *arena, const Program *program, const Tuning *tu
                 arena_printf(arena, "const jw_launch &launch, %s element, int lane, Yield &output", element),
                 tuning->hasty ? "run_carefully" : "run",
                 "jlong element, int lane, Yield &output",
-                arena_printf(arena, "in.launch, %s(element), lane, output", element)};
+                .passed = arena_printf(arena, "in.launch, %s(element), lane, output", element)};
     Bodies bodies = {0};
     PUSH(arena, bodies, run);
     EACH (function, program->graph.functions)
@@ -89,22 +98,24 @@ static Bodies list_bodies(Arena *arena, const Program *program, const Tuning *tu
                  (Body){BODY_PLAIN, *function, "run_operator",
                         arena_printf(arena, "%s f1_parameter0, %s f1_parameter1, %s &f1_result", output,
                                      output, output),
-                        "combine", "Output a, Output b, Output &result", "a, b, result"});
-    if (tuning->hasty)
-        PUSH(arena, bodies,
-             (Body){BODY_HASTY, run.function, "run_in_haste",
-                    arena_printf(arena, "%s, bool &doubt", run.parameters), "run_hastily",
-                    arena_printf(arena, "%s, bool &doubt", run.member_parameters),
-                    arena_printf(arena, "%s, doubt", run.passed)});
+                        "combine", "Output a, Output b, Output &result", .passed = "a, b, result"});
+    run.name = "run_in_haste";
+    run.member = "run_hastily";
+    if (tuning->hasty) PUSH(arena, bodies, in_haste(arena, run));
     if (tuning->tables.count)
         PUSH(arena, bodies,
              (Body){BODY_FILLING, run.function, "fill_rounds",
                     "const jw_launch &launch, const jw_filling &filling", "fill", "const jw_filling &filling",
-                    "in.launch, filling"});
-    if (bundle_copies(tuning->bundle) > 1)
-        PUSH(arena, bodies,
-             (Body){BODY_BUNDLE, run.function, "run_bundle", "const jw_launch &launch, const Copies &copies",
-                    "run", "const Copies &copies", "in.launch, copies"});
+                    .passed = "in.launch, filling"});
+    Body bundle = {BODY_BUNDLE,
+                   run.function,
+                   "run_bundle",
+                   "const jw_launch &launch, const Copies &copies",
+                   "run",
+                   "const Copies &copies",
+                   .passed = "in.launch, copies"};
+    if (is_bundled(tuning->bundle))
+        PUSH(arena, bodies, tuning->tiles.are_hasty ? in_haste(arena, bundle) : bundle);
     return bodies;
 }
 
@@ -173,7 +184,10 @@ static void emit_entry_points(Arena *arena, Buffer *source, const Program *progr
         buffer_printf(source, "\nstruct Filling {\n    jw_filling filling;\n    Work work;\n};\n\n"
                               "extern \"C\" __global__ void jw_fill_rounds(const Filling in) {\n"
                               "    Work::fill(in.work, in.filling);\n}\n");
-    if (bundle_copies(tuning->bundle) > 1) emit_global(source, "jw_run_bundles", 1, "jw_each_bundle<Copies>");
+    // While one block fills its tiles, another must have work.
+    if (is_bundled(tuning->bundle))
+        emit_global(source, "jw_run_bundles", tuning->bundle.has_tiles ? 2 : 1,
+                    tuning->tiles.are_hasty ? "jw_each_in_haste<Copies>" : "jw_each_bundle<Copies>");
     if (!terminal_folds(program->terminal)) {
         emit_global(source, "jw_run", tuning->few_blocks, way);
         return;
@@ -186,12 +200,13 @@ static void emit_entry_points(Arena *arena, Buffer *source, const Program *progr
 
 static void emit_definition(Arena *arena, Buffer *source, const Program *program, const Tuning *tuning,
                             const Body *body) {
-    Emitter emitter = {program, body->function, tuning, source, .is_hasty = body->kind == BODY_HASTY};
+    Emitter emitter = {program, body->function, tuning, source, .is_hasty = body->is_hasty};
     Bundle bundle;
     if (body->kind == BODY_BUNDLE && !find_bundle(arena, &program->graph, tuning, &bundle)) return;
+    if (body->kind == BODY_BUNDLE) emitter.bundle = &bundle;
     emit_signature(source, program, body);
-    if (body->kind == BODY_BUNDLE)
-        emit_bundle_body(source, program, tuning, &bundle);
+    if (emitter.bundle)
+        emit_bundle_body(arena, emitter);
     else if (body->kind == BODY_FILLING)
         emit_filling_body(arena, emitter);
     else
@@ -203,7 +218,9 @@ void emit_kernel(Arena *arena, const Program *program, const Tuning *tuning, Buf
     emit_includes(&program->graph, tuning, source);
     if (program->terminal == TERMINAL_COLLECT) buffer_printf(source, "#include \"compact.cuh\"\n");
     BundleShape shape = tuning->bundle;
-    if (bundle_copies(shape) > 1)
+    if (shape.has_tiles)
+        buffer_printf(source, "\ntypedef jw_team<%d, %d> Copies;\n", shape.elements, shape.lanes);
+    else if (is_bundled(shape))
         buffer_printf(source, "\ntypedef jw_copies<%d, %d, %d> Copies;\n", shape.elements, shape.lanes,
                       shape.spacing);
     emit_row_types(source, program, tuning);

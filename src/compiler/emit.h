@@ -53,15 +53,29 @@ void emit_block_end(Emitter *emitter, const Block *block);
 // On the line of its Java source.
 void emit_placed_value(Emitter *emitter, const Value *value);
 void emit_goto(const Emitter *emitter, const Block *from, const Block *to);
-void emit_phi_move(Emitter *emitter, const Value *phi, int edge);
+// For the phi of a loop's header.
+void emit_entering_move(Emitter *emitter, const Value *phi);
+// Returns whether the value comes from a constant, the launch or a table, and so needs no operands.
+bool emit_if_known(const Emitter *emitter, const Value *value);
 
 // emit_rounds.c: the loops' tables.
 void emit_row_types(Buffer *source, const Program *program, const Tuning *tuning);
 void emit_filling_body(Arena *arena, Emitter emitter);
 void emit_table_entry(const Emitter *emitter, const Value *value);
 
-// emit_bundle.c: leaves its macros defined, so it must come last.
-void emit_bundle_body(Buffer *source, const Program *program, const Tuning *tuning, const Bundle *bundle);
+// emit_bundle.c. The body leaves its macros defined, so it must come last.
+void emit_bundle_body(Arena *arena, Emitter emitter);
+void emit_bundled_values(Emitter *emitter, const Block *block);
+// A store or an output of one copy.
+void emit_bundled_effect(const Emitter *emitter, const Value *effect);
+// Computes before the loop what its first round would.
+void emit_early(Emitter *emitter, const Value *value, const Loop *loop);
+
+// emit_tiles.c. The first comes before the bundle's macros.
+void emit_tiles(Arena *arena, Emitter *emitter);
+bool emit_if_tiled(const Emitter *emitter, const Value *load);
+void begin_tiled_loop(Emitter *emitter);
+void end_tiled_loop(Emitter *emitter);
 
 static inline void emit_column(Buffer *source, const Slot *slot) {
     emit_argument_name(source, (Argument){ARGUMENT_DATA, slot, slot->owner});

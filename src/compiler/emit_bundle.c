@@ -7,14 +7,22 @@ static bool varies(const Emitter *emitter, const Value *value) {
     return emitter->bundle->varies[value->id];
 }
 
-static const HeldEntry *held_entry(const Emitter *emitter, const Value *access) {
-    EACH (held, emitter->bundle->held)
-        if (held->load == access || held->store == access) return held;
-    return NULL;
+void emit_bundled_effect(const Emitter *emitter, const Value *effect) {
+    Buffer *source = emitter->source;
+    bool has_stand_ins = emitter->tuning->bundle.has_tiles;
+    if (effect->op == OP_OUTPUT) {
+        buffer_printf(source, "copies.put<Work::Output>(copy, ");
+        emit_name(source, operand(effect, 0));
+        buffer_printf(source, "); ");
+        return;
+    }
+    if (has_stand_ins) buffer_printf(source, "if (copies.is_real(copy)) { ");
+    emit_statement(source, emitter->tuning, effect, true);
+    if (has_stand_ins) buffer_printf(source, "} ");
 }
 
 static void emit_own_value(Emitter *emitter, const Value *value) {
-    const HeldEntry *held = held_entry(emitter, value);
+    const HeldEntry *held = held_entry_of(emitter->bundle, value);
     if (!held) {
         emit_placed_value(emitter, value);
     } else if (value == held->load) {
@@ -27,7 +35,7 @@ static void emit_own_value(Emitter *emitter, const Value *value) {
 }
 
 // No copy stores before all have loaded, so that their loads are under way together.
-static void emit_values(Emitter *emitter, const Block *block) {
+void emit_bundled_values(Emitter *emitter, const Block *block) {
     EACH (value, block->values)
         if (!varies(emitter, *value)) emit_placed_value(emitter, *value);
     bool is_open = false;
@@ -42,15 +50,15 @@ static void emit_values(Emitter *emitter, const Block *block) {
     if (is_open) buffer_printf(emitter->source, "} ");
 }
 
-// Computes before the loop what its first round would.
-static void emit_early(Emitter *emitter, const Value *value, const Loop *loop) {
+void emit_early(Emitter *emitter, const Value *value, const Loop *loop) {
     if (!value->block || !loop_contains(loop, value->block)) return;
     if (value->op == OP_PHI) {
         emit_early(emitter, value->block->loop->start, loop);
-        emit_phi_move(emitter, value, !loop_contains(value->block->loop, value->block->predecessors.at[1]));
+        emit_entering_move(emitter, value);
         return;
     }
-    EACH (use, value->operands) emit_early(emitter, *use, loop);
+    EACH (use, value->operands)
+        if (even_place_of(emitter->tuning, value) < 0) emit_early(emitter, *use, loop);
     emit_placed_value(emitter, value);
 }
 
@@ -74,7 +82,7 @@ static void put_held_back(Emitter *emitter, const HeldEntry *held) {
     store.operands.at = (Value *[]){operand(&store, 0), (Value *)held->load};
     begin_if_loop_runs(emitter, held->loop);
     buffer_printf(emitter->source, "v%d = held%d[copy]; ", held->load->id, held->load->id);
-    emit_statement(emitter->source, emitter->tuning, &store, true);
+    emit_bundled_effect(emitter, &store);
     buffer_printf(emitter->source, "} ");
 }
 
@@ -101,7 +109,7 @@ static void emit_shared_block(Emitter *emitter, const Block *block) {
         if (block->dominator == held->loop->header && !loop_contains(held->loop, block) &&
             block->predecessors.at[0] == block->dominator)
             put_held_back(emitter, held);
-    emit_values(emitter, block);
+    emit_bundled_values(emitter, block);
     EACH (held, emitter->bundle->held)
         if (block == held->loop->header->dominator) fetch_held(emitter, held);
     (emitter->bundle->forks[block->id] ? emit_fork : emit_block_end)(emitter, block);
@@ -123,11 +131,11 @@ static void emit_copied_variables(const Emitter *emitter) {
                       held->load->id);
 }
 
-void emit_bundle_body(Buffer *source, const Program *program, const Tuning *tuning, const Bundle *bundle) {
-    Emitter emitter = {program, program->graph.functions.at[0], tuning, source, .bundle = bundle};
+void emit_bundle_body(Arena *arena, Emitter emitter) {
     begin_body(&emitter);
-    emit_copied_variables(&emitter);
     emit_variables(&emitter);
+    emit_tiles(arena, &emitter);
+    emit_copied_variables(&emitter);
     emit_nested_blocks(&emitter, NULL, emit_shared_block);
-    buffer_printf(source, "}}\n");
+    buffer_printf(emitter.source, "}}\n");
 }

@@ -64,9 +64,9 @@ static void emit_phi_operand(Emitter *emitter, const Value *phi, int edge) {
     buffer_printf(emitter->source, ", %s * %" PRId64 ")", enters ? "lane" : "launch.lanes", loop->step);
 }
 
-void emit_phi_move(Emitter *emitter, const Value *phi, int edge) {
+void emit_entering_move(Emitter *emitter, const Value *phi) {
     buffer_printf(emitter->source, "v%d = ", phi->id);
-    emit_phi_operand(emitter, phi, edge);
+    emit_phi_operand(emitter, phi, !loop_contains(phi->block->loop, phi->block->predecessors.at[1]));
     buffer_printf(emitter->source, "; ");
 }
 
@@ -122,11 +122,15 @@ static bool is_hasty_and_innermost(const Emitter *emitter, const Loop *loop) {
     return has_haste;
 }
 
+static bool is_tiled(const Emitter *emitter, const Loop *loop) {
+    return emitter->bundle && loop && loop == emitter->tuning->tiles.loop;
+}
+
 // Only a loop that is a statement can be told to unroll. A bundle has few threads, as has a kernel in haste,
 // so each must load ahead.
 static bool is_statement(const Emitter *emitter, const Loop *loop) {
     const Tuning *tuning = emitter->tuning;
-    if (tuning->unrolled[loop->id]) return true;
+    if (tuning->unrolled[loop->id] || is_tiled(emitter, loop)) return true;
     if (tuning->spread[loop->id] || !loop->counter) return false;
     if (emitter->is_hasty) return is_hasty_and_innermost(emitter, loop);
     if (!emitter->bundle || !emitter->bundle->shared[loop->header->id]) return false;
@@ -152,6 +156,8 @@ void emit_goto(const Emitter *emitter, const Block *from, const Block *to) {
 
 static const Block *only_successor(const Emitter *emitter, const Block *block) {
     const Block *next[2] = {one_round_shortcut(emitter->tuning, block)};
+    if (is_tiled(emitter, block->loop) && block == block->loop->header)
+        return side_of_loop(block->loop, true);
     if (emitter->bundle) return bundle_successors(emitter->tuning, block, next) == 1 ? next[0] : NULL;
     return !next[0] && block->end == END_JUMP ? block->successors[0] : next[0];
 }
@@ -178,7 +184,8 @@ static bool may_end_early(const Emitter *emitter, const Loop *loop) {
 // A wrong value could keep a loop going. One that only its counter ends has its ends when it is entered.
 static bool decides_rounds(const Emitter *emitter, const Block *from, const Block *to) {
     const Loop *loop = to->loop;
-    if (!emitter->is_hasty || !loop || loop->header != to || emitter->tuning->unrolled[loop->id])
+    if (!emitter->is_hasty || !loop || loop->header != to || emitter->tuning->unrolled[loop->id] ||
+        is_tiled(emitter, loop))
         return false;
     return loop_contains(loop, from) ? !loop->counter || may_end_early(emitter, loop) : loop->counter != NULL;
 }
@@ -224,10 +231,16 @@ void emit_block_end(Emitter *emitter, const Block *block) {
     end_line(emitter);
 }
 
-static void emit_table_load(const Emitter *emitter, const Value *value) {
+bool emit_if_known(const Emitter *emitter, const Value *value) {
+    int place = emitter->bundle ? even_place_of(emitter->tuning, value) : -1;
+    if (place < 0 && !emitter->tuning->tables.of[value->id].is_stored) return emit_if_fixed(emitter, value);
     buffer_printf(emitter->source, "v%d = ", value->id);
-    emit_table_entry(emitter, value);
+    if (place < 0)
+        emit_table_entry(emitter, value);
+    else
+        buffer_printf(emitter->source, "launch.even_limits[%d]", place);
     buffer_printf(emitter->source, "; ");
+    return true;
 }
 
 static void emit_guards(const Emitter *emitter, const Value *store) {
@@ -259,13 +272,14 @@ void emit_placed_value(Emitter *emitter, const Value *value) {
     start_line(emitter, value->position);
     if (has_lasting_effect(value)) emit_doubt_test(emitter);
     if (tuning->aids.guards && value->op == OP_STORE) emit_guards(emitter, value);
-    if (tabulation.is_stored)
-        emit_table_load(emitter, value);
+    if (emit_if_known(emitter, value) || (emitter->bundle && emit_if_tiled(emitter, value))) return;
+    if (emitter->bundle && (value->op == OP_STORE || value->op == OP_OUTPUT))
+        emit_bundled_effect(emitter, value);
     else if (tuning->aids.waits && value->is_first_read)
         emit_first_read(emitter, value);
     else if (emitter->is_hasty && tuning->hasty[value->id])
         emit_hasty_statement(emitter->source, value);
-    else if (!emit_if_fixed(emitter, value))
+    else
         emit_statement(emitter->source, tuning, value, tuning->trusted[value->id]);
 }
 
@@ -309,12 +323,17 @@ void emit_nested_blocks(Emitter *emitter, const Loop *loop, void (*emit)(Emitter
         const Loop *inner = unrolled_loop_of(emitter, block, loop);
         if (!inner) emit(emitter, block);
         if (!inner || inner->header != block) continue;
-        buffer_printf(emitter->source, "enter%d: ; %s for (;;) {\n", block->id,
-                      emitter->tuning->unrolled[inner->id] ? "JW_UNROLL"
-                      : emitter->is_hasty                  ? "JW_UNROLL_HASTILY"
-                                                           : "JW_UNROLL_PARTLY");
+        buffer_printf(emitter->source, "enter%d: ; ", block->id);
+        if (is_tiled(emitter, inner))
+            begin_tiled_loop(emitter);
+        else
+            buffer_printf(emitter->source, "%s for (;;) {\n",
+                          emitter->tuning->unrolled[inner->id] ? "JW_UNROLL"
+                          : emitter->is_hasty                  ? "JW_UNROLL_HASTILY"
+                                                               : "JW_UNROLL_PARTLY");
         emit_nested_blocks(emitter, inner, emit);
         buffer_printf(emitter->source, "again%d: ; }\n", block->id);
+        if (is_tiled(emitter, inner)) end_tiled_loop(emitter);
     }
 }
 

@@ -160,11 +160,11 @@ static void emit_operation(Buffer *source, const Tuning *tuning, const Value *va
     }
 }
 
-// Whether a user of the value may name its operands instead. A constant or a table's entry comes without
-// them, and a recursive call in between saves only the value.
+// Whether a user of the value may name its operands instead. A constant, an even limit or a table's entry
+// comes without them, and a recursive call in between saves only the value.
 static bool has_operands_at_hand(const Tuning *tuning, const Value *value) {
-    return !value_is_fixed(tuning, value) && !tuning->tables.of[value->id].is_moved &&
-           !value->block->function->is_recursive;
+    return !value_is_fixed(tuning, value) && even_place_of(tuning, value) < 0 &&
+           !tuning->tables.of[value->id].is_moved && !value->block->function->is_recursive;
 }
 
 static void emit_row(Buffer *source, const Tuning *tuning, const Value *row, bool trusted) {

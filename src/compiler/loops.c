@@ -20,6 +20,11 @@ bool runs_in_each_round(const Block *block, const Loop *loop) {
     return loop->counter && block != loop->header && dominates(block, edges[loop_contains(loop, edges[1])]);
 }
 
+const Block *side_of_loop(const Loop *loop, bool goes_on) {
+    Block *const *sides = loop->header->successors;
+    return sides[loop_contains(loop, sides[1]) == goes_on];
+}
+
 bool leaves_loop(const Block *block, const Loop *loop) {
     for (int side = 0; side < block_successor_count(block); side++)
         if (!loop_contains(loop, block->successors[side]) && block->successors[side]->end != END_EXIT)

@@ -52,6 +52,8 @@ bool loop_contains(const Loop *loop, const Block *block);
 bool is_invariant_in(const Value *value, const Loop *loop);
 // Of a loop that has a counter.
 bool runs_in_each_round(const Block *block, const Loop *loop);
+// Likewise: where its header leads if it goes on, or if it ends.
+const Block *side_of_loop(const Loop *loop, bool goes_on);
 // Not counting exits.
 bool leaves_loop(const Block *block, const Loop *loop);
 // The constant that `next` adds to the counter, or 0.

@@ -98,8 +98,7 @@ static int weigh_row(const Finder *finder, bool is_eager) {
 }
 
 Range round_table_rows(const Ranges *ranges, RoundTable table) {
-    Block *const *sides = table.loop->header->successors;
-    return range_at(ranges, table.loop->counter, sides[loop_contains(table.loop, sides[1])]);
+    return range_at(ranges, table.loop->counter, side_of_loop(table.loop, true));
 }
 
 double round_tables_bytes(const Ranges *ranges, const RoundTables *tables) {

@@ -20,8 +20,7 @@ const Block *one_round_shortcut(const Tuning *tuning, const Block *block) {
     const Loop *loop = tuning->has_one_round ? spread_loop_of(tuning->spread, block) : NULL;
     if (!loop || (block != loop->header && (block->end != END_JUMP || block->successors[0] != loop->header)))
         return NULL;
-    Block *const *sides = loop->header->successors;
-    return sides[loop_contains(loop, sides[1]) == (block == loop->header)];
+    return side_of_loop(loop, block == loop->header);
 }
 
 static bool has_store(const Block *block) {
@@ -61,18 +60,38 @@ bool *choose_spread_loops(Arena *arena, const Ranges *ranges, LaneAids allowed) 
     return memset(spread, 0, (size_t)graph->loops.count);
 }
 
+static bool follows(const Value *value, const Value *counter, int depth) {
+    if (value == counter || !depth || !value_is_repeatable(value)) return value == counter;
+    EACH (use, value->operands)
+        if (follows(*use, counter, depth - 1)) return true;
+    return false;
+}
+
+// Whether a loop in each round reads a row or column that the same round of every element reads.
+static bool rereads_rows(const Graph *graph, const Loop *spread) {
+    EACH_VALUE (each, graph) {
+        const Value *load = *each;
+        const Loop *loop = load->block->loop;
+        if (load->op == OP_LOAD && !load->per_element && loop && loop != spread && loop->counter &&
+            loop_contains(spread, load->block) && follows(load, loop->counter, DEEPEST_INDEX) &&
+            follows(load, spread->counter, DEEPEST_INDEX))
+            return true;
+    }
+    return false;
+}
+
 int lanes_for_one_round(const Ranges *ranges, const bool *spread) {
     double rounds = 0;
-    bool is_nested = false;
+    bool pays = false;
     EACH (each, ranges->graph->loops) {
         const Loop *loop = *each;
         if (!spread[loop->id]) continue;
         double own = loop->step == 1 ? exact_iterations(ranges, loop) : 0;
         if (own < WARP || own > MOST_ROUNDS || (rounds && own != rounds)) return 0;
         rounds = own;
-        is_nested |= loop->parent != NULL;
+        pays |= loop->parent || rereads_rows(ranges->graph, loop);
     }
-    if (!is_nested) return 0;
+    if (!pays) return 0;
     Work work = estimate_work(ranges, spread);
     return work.serial * rounds <= MOST_REPEATED * work.spread &&
                    lanes_are_independent(ranges, spread, NO_AIDS, &(LaneAids){0})

@@ -7,11 +7,43 @@
 // A thread of a bundle runs several elements, or several lanes of each, in step. Each value that differs
 // among them has that many copies; the rest are computed and loaded once.
 typedef struct {
-    int elements, lanes; // both 1 if the kernel has no bundles
-    int spacing;         // of its elements
+    int elements, lanes;
+    int spacing;    // of its elements
+    bool has_tiles; // its whole block runs in step
 } BundleShape;
 
-#define NO_BUNDLE ((BundleShape){1, 1, 1})
+#define NO_BUNDLE ((BundleShape){1, 1, 1, false})
+
+enum {
+    MAX_TILES = 8
+};
+
+// What a load gives in the next few rounds of its loop, for all of a block, in shared memory.
+typedef struct {
+    const Value *load;
+    enum {
+        TILE_COMMON, // to all elements and lanes
+        TILE_OF_ELEMENTS,
+        TILE_OF_LANES
+    } kind;
+    bool runs_along_rows; // one round's entry lies near the next one's
+} Tile;
+
+typedef struct {
+    const Loop *loop;
+    Tile at[MAX_TILES];
+    int count;
+    int depth;        // in rounds
+    bool saves_walks; // of a warp's threads, each along a row of its own
+    bool are_hasty;
+} Tiles;
+
+// Limits of loops, such as the lengths of rows, that a bundle takes from the launch. It runs only in calls in
+// which each has one value.
+typedef struct {
+    const Value *at[JW_MAX_EVEN_LIMITS];
+    int count;
+} EvenLimits;
 
 // Ways for lanes to read a place that one of them may write.
 typedef struct {
@@ -60,6 +92,8 @@ typedef struct {
     LaneAids aids;
     RoundTables tables;
     BundleShape bundle;
+    Tiles tiles;
+    EvenLimits even;
     int batch;       // elements that a thread of a fold works on at once
     bool folds_runs; // a thread takes neighbouring elements even if their order does not matter
 } Tuning;
@@ -68,8 +102,24 @@ static inline int bundle_copies(BundleShape shape) {
     return shape.elements * shape.lanes;
 }
 
+static inline bool is_bundled(BundleShape shape) {
+    return bundle_copies(shape) > 1 || shape.has_tiles;
+}
+
+// Or -1.
+static inline int even_place_of(const Tuning *tuning, const Value *value) {
+    int place = tuning->even.count - 1;
+    while (place >= 0 && tuning->even.at[place] != value) place--;
+    return place;
+}
+
 static inline bool loop_has_one_round(const Tuning *tuning, const Loop *loop) {
     return loop && tuning->has_one_round && tuning->spread[loop->id];
+}
+
+static inline bool is_one_round_counter(const Tuning *tuning, const Value *value) {
+    const Loop *loop = value->block ? value->block->loop : NULL;
+    return loop_has_one_round(tuning, loop) && loop->counter == value;
 }
 
 static inline bool value_is_fixed(const Tuning *tuning, const Value *value) {
@@ -136,7 +186,8 @@ const Block *one_round_shortcut(const Tuning *tuning, const Block *block);
 // bundle.c. A bundle is used only in calls in which no element can exit, so it has no checks.
 
 enum {
-    DEEPEST_INDEX = 10 // operations, that are followed back
+    DEEPEST_INDEX = 10,  // operations, that are followed back
+    CYCLES_PER_LOAD = 16 // with more, the loads are not what a kernel waits for
 };
 
 // At a fork the copies part: each runs the blocks up to the join by itself.
@@ -162,6 +213,24 @@ typedef struct {
 bool find_bundle(Arena *arena, const Graph *graph, const Tuning *tuning, Bundle *bundle);
 // The blocks that a bundle may go to next. Returns how many.
 int bundle_successors(const Tuning *tuning, const Block *block, const Block *successors[2]);
+// Whether it can be computed before the loop.
+bool is_steady(const Tuning *tuning, const Value *value, const Loop *loop, int depth);
+// The counted loop that runs the block once in each round, in step, and that only its counter ends; or NULL.
+const Loop *repeating_loop(const Graph *graph, const Tuning *tuning, const Bundle *bundle,
+                           const Block *block);
+// NULL if the load or store has none.
+const HeldEntry *held_entry_of(const Bundle *bundle, const Value *access);
 
 // bundle_shape.c: `is_eager` takes any that is possible, for tests.
 BundleShape choose_bundle_shape(Arena *arena, const Ranges *ranges, Tuning tuning, bool is_eager);
+// Whether the copies would spend too much of their time apart.
+bool forks_take_long(const Ranges *ranges, const Tuning *tuning, const Bundle *bundle);
+
+// tiles.c: gives the tuning a bundle with tiles, if that pays. A thread gets several elements only if that
+// leaves enough threads.
+bool choose_tiles(Arena *arena, const Ranges *ranges, Tuning *tuning, double fewest_threads, bool is_eager);
+// Marks, by value id, what a tile's filling must compute to get the value. Returns what it changes with.
+int mark_tile_inputs(const Tuning *tuning, const Bundle *bundle, const Loop *loop, const Value *value,
+                     unsigned char *changes);
+int rows_of_tile(BundleShape shape, const Tile *tile);
+bool warp_reads_one_row(BundleShape shape, const Tile *tile);

@@ -1,11 +1,17 @@
-// The kernels that jwarp generates. They check their own accesses and have no barriers, so they run as they
-// are.
+// The kernels that jwarp generates. They check their own accesses, so they run as they are.
 #pragma once
 
 #include "device/emulator_compiler.h"
 
-// Runs the threads of one block of a kernel, one after another.
-typedef void EmulatorEntry(const void *argument, unsigned block, unsigned blocks, unsigned block_threads);
+// emulator_shim.cuh has the same members.
+typedef struct EmulatorBlock {
+    const void *argument;
+    unsigned number, blocks, threads, started;
+    void (*await)(struct EmulatorBlock *); // returns once all threads have come or ended
+} EmulatorBlock;
+
+// Runs the block's threads that have not started, one after another.
+typedef void EmulatorEntry(EmulatorBlock *block);
 
 OsLibrary *emulator_build_generated(const HostCompiler *compiler, const KernelSource *source, Error *error);
 // NULL if the library has no such kernel.

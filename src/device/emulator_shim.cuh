@@ -45,26 +45,39 @@ template <class T, class Change> JWARP_INLINE T update(T *address, Change change
     return old;
 }
 
-template <class Argument>
-inline void run_block(void (*kernel)(Argument), const void *argument, unsigned block, unsigned blocks,
-                      unsigned block_threads) {
+// An EmulatorBlock.
+struct Block {
+    const void *argument;
+    unsigned number, blocks, threads, started;
+    void (*await)(Block *);
+};
+
+static __thread Block *current_block;
+
+static inline void await_block() {
+    uint3 own = threadIdx;
+    current_block->await(current_block);
+    threadIdx = own;
+}
+
+template <class Argument> static inline void run_threads(void (*kernel)(Argument), Block *block) {
     static_assert(sizeof(Argument) <= 4096, "a kernel's argument has at most 4 KiB");
-    gridDim = {blocks, 1, 1};
-    blockDim = {block_threads, 1, 1};
-    blockIdx = {block, 0, 0};
-    for (unsigned thread = 0; thread < block_threads; thread++) {
-        threadIdx = {thread, 0, 0};
-        kernel(*static_cast<const Argument *>(argument));
+    current_block = block;
+    gridDim = {block->blocks, 1, 1};
+    blockDim = {block->threads, 1, 1};
+    blockIdx = {block->number, 0, 0};
+    while (block->started < block->threads) {
+        threadIdx = {block->started++, 0, 0};
+        kernel(*static_cast<const Argument *>(block->argument));
     }
 }
 
 } // namespace jwarp_emulator
 
 // Defines an EmulatorEntry: C cannot pass a struct of unknown type by value.
-#define JWARP_ENTRY(entry, kernel)                                                                          \
-    extern "C" __attribute__((visibility("default"))) void entry(const void *argument, unsigned block,      \
-                                                                 unsigned blocks, unsigned block_threads) { \
-        jwarp_emulator::run_block(::kernel, argument, block, blocks, block_threads);                        \
+#define JWARP_ENTRY(entry, kernel)                                                               \
+    extern "C" __attribute__((visibility("default"))) void entry(jwarp_emulator::Block *block) { \
+        jwarp_emulator::run_threads(::kernel, block);                                            \
     }
 
 #define JWARP_ATOMICS_OF_ANY_INTEGER(T)                                                           \

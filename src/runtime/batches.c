@@ -77,16 +77,31 @@ static bool start_fold(const Launcher *launcher, KernelArguments *arguments, uin
                                                  .argument_size = request.argument_size});
 }
 
+// Also gives the launch the limits that bundles take from it.
+static bool may_use_bundles(const Launcher *launcher, struct jw_launch *launch) {
+    const Assessment *assessment = launcher->assessment;
+    const Tuning *tuning = &assessment->kernel->tuning;
+    for (int place = 0; place < tuning->even.count; place++) {
+        Range limit = assessment->ranges.of[tuning->even.at[place]->id];
+        if (!range_is_point(limit)) return false;
+        launch->even_limits[place] = (int)limit.low;
+    }
+    return !assessment->may_exit && !launch->given_count &&
+           grid_suits_bundles(tuning, (double)slab_size(launcher), assessment->lanes);
+}
+
 static bool start_elements(const Launcher *launcher, KernelArguments *arguments, uint64_t count) {
     const Assessment *assessment = launcher->assessment;
-    const Kernel *kernel = assessment->kernel;
-    bool bundles = !launcher->keeps_log &&
-                   grid_suits_bundles(kernel->tuning.bundle, (double)slab_size(launcher), assessment->lanes);
-    grid_deal(&arguments->launch, count, assessment->lanes, bundles ? kernel->tuning.bundle : NO_BUNDLE,
-              !launcher->layout->has_scratch);
-    return start_launch(
-        launcher,
-        launch_of(launcher, bundles ? launcher->kernel->run_bundles : launcher->kernel->run, arguments));
+    struct jw_launch *launch = &arguments->launch;
+    BundleShape shape = may_use_bundles(launcher, launch) ? assessment->kernel->tuning.bundle : NO_BUNDLE;
+    DeviceKernel kernel = is_bundled(shape) ? launcher->kernel->run_bundles : launcher->kernel->run;
+    if (!shape.has_tiles) {
+        grid_deal(launch, count, assessment->lanes, shape, !launcher->layout->has_scratch);
+        return start_launch(launcher, launch_of(launcher, kernel, arguments));
+    }
+    DeviceLaunch request = {kernel, .argument = arguments, .argument_size = size_of_arguments(launcher)};
+    grid_deal_teams(&request, launch, count, assessment->lanes, shape);
+    return start_launch(launcher, request);
 }
 
 static bool start_compaction(const Launcher *launcher) {

@@ -13,7 +13,10 @@ enum {
     // For each processor, that cost nothing: one for each scheduler, or many if they mostly wait for memory.
     FREE_WARPS = 4,
     FREE_WAITING_WARPS = 32,
-    THINNEST = 2
+    THINNEST = 2,
+    // A processor is so many times as fast with tiles, which makes up for as many that are idle.
+    GAIN_OF_TILES = 3,
+    GAIN_OVER_WALKS = 16
 };
 
 unsigned grid_warp_width(Work work, double threads, bool has_scratch) {
@@ -32,10 +35,19 @@ int grid_few_blocks(double threads, unsigned warp_width) {
     return blocks <= FEW_BLOCKS ? (int)ceil(blocks) : 0;
 }
 
-bool grid_suits_bundles(BundleShape shape, double elements, int lanes) {
-    return bundle_copies(shape) > 1 &&
-           (engine.options.interleave ||
-            elements * lanes / bundle_copies(shape) >= (double)FEWEST_BUNDLES * policy_device()->processors);
+double grid_fewest_bundles(void) {
+    return (double)FEWEST_BUNDLES * policy_device()->processors;
+}
+
+bool grid_suits_bundles(const Tuning *tuning, double elements, int lanes) {
+    BundleShape shape = tuning->bundle;
+    if (!is_bundled(shape) || engine.options.interleave || bundle_copies(shape) == 1)
+        return is_bundled(shape);
+    double gain = tuning->tiles.saves_walks            ? GAIN_OVER_WALKS
+                  : shape.has_tiles && shape.lanes > 1 ? GAIN_OF_TILES
+                                                       : 1;
+    return gain * elements * lanes / bundle_copies(shape) >= grid_fewest_bundles() &&
+           (!shape.has_tiles || gain * elements >= JW_TEAM_ELEMENTS(shape.elements, shape.lanes));
 }
 
 static uint64_t groups_of(uint64_t count, unsigned size) {
@@ -53,6 +65,16 @@ void grid_deal(struct jw_launch *launch, uint64_t elements, int lanes, BundleSha
     launch->warps = is_tiled ? (unsigned)groups_of((uint64_t)launch->lanes, JW_WARP) : 0;
     launch->threads = is_tiled ? (unsigned)groups_of(count, JW_TILE) * JW_TILE * launch->warps * JW_WARP
                                : (unsigned)count * (unsigned)launch->lanes;
+}
+
+void grid_deal_teams(DeviceLaunch *request, struct jw_launch *launch, uint64_t elements, int lanes,
+                     BundleShape shape) {
+    launch->count = (long long)elements;
+    launch->lanes = lanes;
+    request->block = device_row(JW_TEAM_THREADS(shape.lanes));
+    request->blocks =
+        device_row((unsigned)(groups_of(elements, (unsigned)JW_TEAM_ELEMENTS(shape.elements, shape.lanes)) *
+                              groups_of((uint64_t)lanes, (unsigned)JW_TEAM_LANES(shape.lanes))));
 }
 
 void grid_shape(DeviceLaunch *launch, size_t threads, int companions, bool is_tiled) {

@@ -13,10 +13,15 @@ bool grid_is_thin(unsigned warp_width);
 // makes for each processor; or else 0.
 int grid_few_blocks(double threads, unsigned warp_width);
 
-// Whether there are enough bundles to keep the device busy.
-bool grid_suits_bundles(BundleShape shape, double elements, int lanes);
+// So many keep the device busy.
+double grid_fewest_bundles(void);
+// Whether a call of this size is quicker in the kernel's bundles, if it has any.
+bool grid_suits_bundles(const Tuning *tuning, double elements, int lanes);
 // Sets the counts of elements, lanes and threads.
 void grid_deal(struct jw_launch *launch, uint64_t elements, int lanes, BundleShape shape, bool may_tile);
+// Likewise, and the blocks, for bundles that have tiles.
+void grid_deal_teams(DeviceLaunch *request, struct jw_launch *launch, uint64_t elements, int lanes,
+                     BundleShape shape);
 
 DeviceLaunch grid_launch(DeviceKernel kernel, size_t threads, const void *argument, size_t size);
 // Cuts a launch into blocks, given how many others like it run beside it.

@@ -5,6 +5,7 @@
 #include "runtime/dump.h"
 #include "runtime/engine.h"
 #include "runtime/fleet.h"
+#include "runtime/grid.h"
 #include "runtime/policy.h"
 #include "runtime/tunables.h"
 
@@ -79,6 +80,17 @@ static void choose_haste(Arena *arena, Tuning *tuning, const Ranges *ranges) {
     if (!has_haste || !(tuning->few_blocks || is_eager)) tuning->hasty = NULL;
 }
 
+static void choose_bundle(Arena *arena, Tuning *tuning, const Program *program, const Ranges *ranges) {
+    bool is_eager = engine.options.interleave, is_each = program->terminal == TERMINAL_EACH;
+    bool maps = program->terminal == TERMINAL_COLLECT && !program->may_drop;
+    tuning->bundle = NO_BUNDLE;
+    if (!(is_each || maps) || tuning->aids.waits || tuning->aids.guards ||
+        choose_tiles(arena, ranges, tuning, grid_fewest_bundles(), is_eager))
+        return;
+    if (is_each && (is_eager || !tuning->hasty))
+        tuning->bundle = choose_bundle_shape(arena, ranges, *tuning, is_eager);
+}
+
 // With `interleave`, tests get each kind of tuning that is possible.
 static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, KernelWish wish) {
     Tuning *tuning = &kernel->tuning;
@@ -93,9 +105,7 @@ static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, 
     tuning->aids = wish.aids;
     choose_haste(arena, tuning, wish.ranges);
     if (terminal_folds(program->terminal)) choose_fold(tuning, wish);
-    bool may_bundle = program->terminal == TERMINAL_EACH && !wish.aids.waits && !wish.aids.guards &&
-                      (is_eager || !tuning->hasty);
-    tuning->bundle = may_bundle ? choose_bundle_shape(arena, wish.ranges, *tuning, is_eager) : NO_BUNDLE;
+    choose_bundle(arena, tuning, program, wish.ranges);
 }
 
 static bool write_source(Arena *arena, Kernel *kernel, const Program *program, KernelWish wish,
@@ -125,7 +135,7 @@ static bool load(Kernel *kernel, const char *text, const Gpu *gpu, Error *error)
     loaded->module = module;
     return device->ops->find_kernel(device, module, "jw_run", &loaded->run, error) &&
            device->ops->find_kernel(device, module, "jw_pack_marks", &loaded->pack_marks, error) &&
-           (bundle_copies(kernel->tuning.bundle) == 1 ||
+           (!is_bundled(kernel->tuning.bundle) ||
             device->ops->find_kernel(device, module, "jw_run_bundles", &loaded->run_bundles, error)) &&
            (!kernel->tuning.tables.count ||
             device->ops->find_kernel(device, module, "jw_fill_rounds", &loaded->fill_rounds, error)) &&

@@ -40,7 +40,11 @@ static int step_count(const Launcher *launcher, bool go_abreast) {
 
 static uint64_t start_of(const Overlap *overlap, int step) {
     uint64_t all = slab_size(overlap->launcher), steps = (uint64_t)overlap->steps.steps;
-    return all / steps * (uint64_t)step + all % steps * (uint64_t)step / steps;
+    uint64_t start = all / steps * (uint64_t)step + all % steps * (uint64_t)step / steps;
+    // A block that shares tiles takes as long with a few of its rows as with all.
+    bool keeps_blocks_whole = overlap->launcher->assessment->kernel->tuning.bundle.has_tiles &&
+                              all / steps >= JW_WARP && start < all;
+    return keeps_blocks_whole ? start / JW_WARP * JW_WARP : start;
 }
 
 static Step step_of(const Overlap *overlap, int step) {

@@ -3,7 +3,7 @@
 // instead, and the element is run again with care before it has any effect.
 #pragma once
 
-#include "terminals.cuh"
+#include "tiles.cuh"
 
 // From about 2^-480 to 2^480: no product of two overflows, or loses bits of its rounding error.
 JW_INLINE bool jw_is_ordinary(double x) {
@@ -85,4 +85,19 @@ JW_INLINE int jw_run_in_haste(const Work &in, jlong element, int lane, typename 
         output = {};
     }
     return Work::run_carefully(in, element, lane, output);
+}
+
+// For a block that shares tiles, whose threads have one element each. They must all take the same way.
+template <typename Copies, typename Work> JW_INLINE void jw_each_in_haste(const Work &in) {
+    JW_SHARED bool has_doubted;
+    if (!threadIdx.x) has_doubted = jw_has_doubted;
+    JW_AWAIT_BLOCK();
+    Copies copies = {in.launch};
+    bool doubt = has_doubted;
+    if (copies.find() && !doubt) Work::run(in, copies, doubt);
+    if (!doubt || !copies.is_real(0)) return;
+    jw_has_doubted = true;
+    typename Work::Yield output = {};
+    Work::run_carefully(in, copies.element_of(0), 0, output);
+    if (output.is_present) copies.put(0, output.value);
 }

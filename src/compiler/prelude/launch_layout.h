@@ -8,8 +8,17 @@ enum {
     JW_BLOCK = 256,           // threads at the most, and always a power of two
     JW_WORDS_PER_GROUP = 128, // of marks; as many groups again make a large group
     JW_MAX_ROUND_TABLES = 8,
-    JW_MAX_ROUND_SOURCES = 32
+    JW_MAX_ROUND_SOURCES = 32,
+    JW_MAX_EVEN_LIMITS = 4
 };
+
+// What a block has if it shares tiles, given each thread's copies. Without lanes, it has a warp for each of a
+// processor's schedulers.
+#define JW_TEAM_THREADS(lanes) ((lanes) > 1 ? JW_BLOCK : 4 * JW_WARP)
+#define JW_TEAM_ELEMENTS(elements, lanes) ((elements) * ((lanes) > 1 ? JW_TILE : JW_TEAM_THREADS(1)))
+#define JW_TEAM_LANES(lanes) ((lanes) > 1 ? (lanes)*JW_WARP : 1)
+#define JW_TILE_ENTRIES(size, depth, rows, warp_reads_one_row) \
+    ((warp_reads_one_row) ? (rows) * ((depth) + 16 / (size)) : (depth) * ((rows) + 1))
 
 typedef unsigned char jw_mark;
 
@@ -67,9 +76,10 @@ struct jw_launch {
     unsigned warp_width; // threads that work in each warp
     int runs_backwards;
 
-    // In jw_run_bundles, `count` and `lanes` are the threads', and these are what their copies have.
+    // In jw_run_bundles without tiles, `count` and `lanes` are the threads', and their copies have these.
     unsigned bundled_count;
     int bundled_lanes;
+    int even_limits[JW_MAX_EVEN_LIMITS];
 };
 
 struct jw_span {

@@ -19,10 +19,13 @@
 #define JW_UNROLL_HASTILY _Pragma("unroll 8")
 #endif
 
+JW_INLINE unsigned jw_block(const jw_launch &launch) {
+    return launch.runs_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+}
+
 // The thread's number among those that work; past all of them if it is idle in a thin warp.
 JW_INLINE unsigned jw_worker(const jw_launch &launch) {
-    unsigned block = launch.runs_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
-    unsigned thread = block * blockDim.x + threadIdx.x, place = thread % JW_WARP;
+    unsigned thread = jw_block(launch) * blockDim.x + threadIdx.x, place = thread % JW_WARP;
     return place < launch.warp_width ? thread / JW_WARP * launch.warp_width + place : ~0U;
 }
 
