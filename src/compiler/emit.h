@@ -53,6 +53,8 @@ void emit_block_end(Emitter *emitter, const Block *block);
 // On the line of its Java source.
 void emit_placed_value(Emitter *emitter, const Value *value);
 void emit_goto(const Emitter *emitter, const Block *from, const Block *to);
+// Comes before each lasting effect.
+void emit_doubt_test(const Emitter *emitter);
 // For the phi of a loop's header.
 void emit_entering_move(Emitter *emitter, const Value *phi);
 // Returns whether the value comes from a constant, the launch or a table, and so needs no operands.

@@ -82,6 +82,7 @@ static void put_held_back(Emitter *emitter, const HeldEntry *held) {
     store.operands.at = (Value *[]){operand(&store, 0), (Value *)held->load};
     begin_if_loop_runs(emitter, held->loop);
     buffer_printf(emitter->source, "v%d = held%d[copy]; ", held->load->id, held->load->id);
+    emit_doubt_test(emitter);
     emit_bundled_effect(emitter, &store);
     buffer_printf(emitter->source, "} ");
 }

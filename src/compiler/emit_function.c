@@ -162,7 +162,7 @@ static const Block *only_successor(const Emitter *emitter, const Block *block) {
     return !next[0] && block->end == END_JUMP ? block->successors[0] : next[0];
 }
 
-static void emit_doubt_test(const Emitter *emitter) {
+void emit_doubt_test(const Emitter *emitter) {
     if (emitter->is_hasty) buffer_printf(emitter->source, "if (doubt) return 0; ");
 }
 

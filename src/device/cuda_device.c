@@ -170,6 +170,18 @@ static bool build(Device *device, const KernelSource *source, DeviceModule **mod
     return built;
 }
 
+static bool find_residency(Device *device, DeviceKernel *kernel, Error *error) {
+    for (int size = 0; size < BLOCK_SIZES; size++) {
+        int block = SMALLEST_BLOCK << size, blocks = 0;
+        if (block <= kernel->max_block_threads &&
+            !CALL(device, "inspect the kernel", error,
+                  cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel->handle, block, 0)))
+            return false;
+        kernel->resident_threads[size] = blocks * block;
+    }
+    return true;
+}
+
 static bool find_kernel(Device *device, DeviceModule *module, const char *name, DeviceKernel *kernel,
                         Error *error) {
     CUfunction function = NULL;
@@ -181,7 +193,8 @@ static bool find_kernel(Device *device, DeviceModule *module, const char *name, 
                                    function)) &&
            CALL(device, "inspect the kernel", error,
                 cuFuncGetAttribute(&kernel->static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                                   function));
+                                   function)) &&
+           find_residency(device, kernel, error);
 }
 
 static void unload(Device *device, DeviceModule *module) {

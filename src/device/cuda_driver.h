@@ -97,6 +97,7 @@ enum {
     X(CUresult, cuModuleUnload, (CUmodule))                                                                 \
     X(CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *name))                            \
     X(CUresult, cuFuncGetAttribute, (int *value, int attribute, CUfunction))                                \
+    X(CUresult, cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, CUfunction, int block, size_t))  \
     X(CUresult, cuLaunchKernel, (CUfunction, unsigned grid_x, unsigned grid_y, unsigned grid_z,             \
                                  unsigned block_x, unsigned block_y, unsigned block_z,                      \
                                  unsigned shared_size, CUstream, void **arguments, void **extra))

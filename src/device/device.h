@@ -64,11 +64,18 @@ typedef struct {
     Buffer *log; // gets all that the compiler says, unless it is NULL
 } KernelSource;
 
+enum {
+    SMALLEST_BLOCK = 32,
+    BLOCK_SIZES = 4 // each twice the last
+};
+
 typedef struct {
     void *handle;
     int max_block_threads; // given the registers that it uses
     int static_shared_bytes;
     bool is_checked; // the emulator watches its accesses, as it does for all users' kernels
+    // How many of its threads a processor holds, given their registers and shared memory; 0 if unknown.
+    int resident_threads[BLOCK_SIZES];
 } DeviceKernel;
 
 typedef struct {

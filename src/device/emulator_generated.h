@@ -7,7 +7,7 @@
 typedef struct EmulatorBlock {
     const void *argument;
     unsigned number, blocks, threads, started;
-    void (*await)(struct EmulatorBlock *); // returns once all threads have come or ended
+    void (*await)(struct EmulatorBlock *); // returns once all threads have come
 } EmulatorBlock;
 
 // Runs the block's threads that have not started, one after another.

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     const DeviceLaunch *launch;
     atomic_uint next_block;
-    atomic_bool lacks_memory;
+    const char *_Atomic failure;
 } Grid;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     Grid *grid;
     Waiter waiters[MAX_BLOCK_THREADS], *running;
     unsigned waiter_count;
-    jmp_buf on_no_memory;
+    jmp_buf on_failure;
 } Runner;
 
 static void run_new_threads(Runner *runner) {
@@ -41,50 +41,54 @@ static void run_fiber(void *context) {
     for (Runner *runner = context;; os_fiber_pause(runner->running->fiber)) run_new_threads(runner);
 }
 
-// Takes each of the other threads to its next barrier, or to its end. Returns whether any waits.
-static bool advance_others(Runner *runner) {
-    bool any_waits = false;
+static _Noreturn void give_up(Runner *runner, const char *failure) {
+    runner->grid->failure = failure;
+    longjmp(runner->on_failure, 1);
+}
+
+// Takes each of the other threads to its next barrier, or to its end. So many must then be waiting.
+static void advance_others(Runner *runner, unsigned expected) {
+    unsigned waiting = 0;
     for (unsigned at = 0; at < runner->waiter_count || runner->block.started < runner->block.threads; at++) {
         Waiter *waiter = &runner->waiters[at];
         if (at == runner->waiter_count) {
             if (!(waiter->fiber = os_fiber_new(FIBER_STACK_BYTES, run_fiber, runner)))
-                longjmp(runner->on_no_memory, 1);
+                give_up(runner, "out of memory");
             runner->waiter_count++;
         }
         if (!waiter->is_waiting && runner->block.started == runner->block.threads) continue;
         waiter->is_waiting = false;
         os_fiber_resume((runner->running = waiter)->fiber);
         runner->running = NULL;
-        any_waits |= waiter->is_waiting;
+        waiting += waiter->is_waiting;
     }
-    return any_waits;
+    if (waiting != expected) give_up(runner, "only some of a block's threads reached a barrier");
 }
 
 static void await_block(EmulatorBlock *block) {
     Runner *runner = (Runner *)block;
     if (!runner->running) {
-        advance_others(runner);
+        advance_others(runner, block->threads - 1);
         return;
     }
     runner->running->is_waiting = true;
     os_fiber_pause(runner->running->fiber);
 }
 
-static bool take_blocks(Runner *runner) {
-    if (setjmp(runner->on_no_memory)) return false;
+static void take_blocks(Runner *runner) {
+    if (setjmp(runner->on_failure)) return;
     const DeviceLaunch *launch = runner->grid->launch;
     for (unsigned number; (number = atomic_fetch_add(&runner->grid->next_block, 1)) < launch->blocks.x;) {
         runner->block =
             (EmulatorBlock){launch->argument, number, launch->blocks.x, launch->block.x, 0, await_block};
         run_new_threads(runner);
-        while (advance_others(runner)) continue;
+        advance_others(runner, 0);
     }
-    return true;
 }
 
 static void *run_blocks(void *context) {
     Runner runner = {.grid = context};
-    if (!take_blocks(&runner)) runner.grid->lacks_memory = true;
+    take_blocks(&runner);
     for (unsigned at = 0; at < runner.waiter_count; at++) os_fiber_free(runner.waiters[at].fiber);
     return NULL;
 }
@@ -100,5 +104,5 @@ bool emulator_run_threads(void *(*run)(void *), void *context, unsigned count, E
 bool emulator_run_grid(const DeviceLaunch *launch, int thread_count, Error *error) {
     Grid grid = {.launch = launch};
     return emulator_run_threads(run_blocks, &grid, MIN((unsigned)thread_count, launch->blocks.x), error) &&
-           (!grid.lacks_memory || fail(error, "out of memory"));
+           (!grid.failure || fail(error, "%s", grid.failure));
 }

@@ -19,6 +19,8 @@ enum {
     GAIN_OVER_WALKS = 16
 };
 
+static const double WORTH_SMALLER_BLOCKS = 1.15; // times as many threads
+
 unsigned grid_warp_width(Work work, double threads, bool has_scratch) {
     double warps = (double)policy_device()->processors * (has_scratch ? FREE_WAITING_WARPS : FREE_WARPS);
     unsigned width = JW_WARP;
@@ -41,8 +43,10 @@ double grid_fewest_bundles(void) {
 
 bool grid_suits_bundles(const Tuning *tuning, double elements, int lanes) {
     BundleShape shape = tuning->bundle;
-    if (!is_bundled(shape) || engine.options.interleave || bundle_copies(shape) == 1)
-        return is_bundled(shape);
+    if (!is_bundled(shape) || engine.options.interleave) return is_bundled(shape);
+    // A warp that has a processor's cache to itself walks its rows as fast without tiles.
+    if (bundle_copies(shape) == 1)
+        return !tuning->tiles.saves_walks || elements >= 2.0 * JW_WARP * policy_device()->processors;
     double gain = tuning->tiles.saves_walks            ? GAIN_OVER_WALKS
                   : shape.has_tiles && shape.lanes > 1 ? GAIN_OF_TILES
                                                        : 1;
@@ -77,8 +81,18 @@ void grid_deal_teams(DeviceLaunch *request, struct jw_launch *launch, uint64_t e
                               groups_of((uint64_t)lanes, (unsigned)JW_TEAM_LANES(shape.lanes))));
 }
 
+// A processor takes only whole blocks, so smaller ones may leave fewer of its registers unused.
+static unsigned fullest_block(const DeviceKernel *kernel) {
+    _Static_assert(SMALLEST_BLOCK << (BLOCK_SIZES - 1) == JW_BLOCK, "");
+    int best = BLOCK_SIZES - 1;
+    for (int size = best - 1; size >= 0; size--)
+        if (kernel->resident_threads[size] > WORTH_SMALLER_BLOCKS * kernel->resident_threads[best])
+            best = size;
+    return (unsigned)SMALLEST_BLOCK << best;
+}
+
 void grid_shape(DeviceLaunch *launch, size_t threads, int companions, bool is_tiled) {
-    unsigned block = JW_BLOCK;
+    unsigned block = fullest_block(&launch->kernel);
     size_t all = threads * (size_t)(1 + companions);
     size_t fewest_blocks =
         (size_t)policy_device()->processors * (is_tiled ? TILES_PER_PROCESSOR : BLOCKS_PER_PROCESSOR);

@@ -191,4 +191,16 @@ public final class Tiles {
         all.add(added);
         return all.toArray();
     }
+
+    @Tuned("jw_each_in_haste") @Check.Offloads public static Object aDoubtedSumIsNotKeptInAnEntry() {
+        int n = 555;
+        double[] x = noise(1, n)[0], y = noise(2, n)[1], mass = noise(3, n)[2], weights = {1, 2, 3}, sums = new double[n];
+        x[300] = 1e200;
+        Cases.range(n).forEach(i -> {
+            double pull = 0;
+            for (int j = 0; j < n; j++) pull += mass[j] * y[n - 1 - j] * mass[n - 1 - j] / (x[i] + y[j]);
+            for (int k = 0; k < 3; k++) sums[i] += pull * weights[k];
+        });
+        return sums;
+    }
 }

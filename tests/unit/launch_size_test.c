@@ -76,6 +76,21 @@ static void a_block_is_no_larger_than_its_kernels_registers_allow(void **state) 
     }
 }
 
+static unsigned block_for(DeviceKernel kernel) {
+    kernel.max_block_threads = JW_BLOCK;
+    return grid_launch(kernel, 10000001, NULL, 0).block.x;
+}
+
+// What an H100 holds of kernels with 32, 50, 96 and 168 registers.
+static void blocks_are_smaller_if_a_processor_then_holds_many_more_threads(void **state) {
+    (void)state;
+    assert_int_equal(block_for((DeviceKernel){.resident_threads = {1024, 2048, 2048, 2048}}), 256);
+    assert_int_equal(block_for((DeviceKernel){.resident_threads = {1024, 1152, 1152, 1024}}), 256);
+    assert_int_equal(block_for((DeviceKernel){.resident_threads = {640, 640, 640, 512}}), 128);
+    assert_int_equal(block_for((DeviceKernel){.resident_threads = {384, 384, 384, 256}}), 128);
+    assert_int_equal(block_for((DeviceKernel){0}), 256);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_launch_takes_a_quarter_of_a_second),
@@ -84,6 +99,7 @@ int main(void) {
         cmocka_unit_test(unknown_work_starts_small_and_stays_bounded),
         cmocka_unit_test(a_call_is_whole_if_its_copies_take_no_time_beside_its_kernel),
         cmocka_unit_test(slow_steps_run_all_at_once_or_each_fills_the_device),
-        cmocka_unit_test(a_block_is_no_larger_than_its_kernels_registers_allow)};
+        cmocka_unit_test(a_block_is_no_larger_than_its_kernels_registers_allow),
+        cmocka_unit_test(blocks_are_smaller_if_a_processor_then_holds_many_more_threads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

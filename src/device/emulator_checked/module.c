@@ -157,7 +157,7 @@ void checked_unload(CheckedModule *module) {
 
 static DeviceKernel describe(const CheckedKernel *kernel) {
     return (DeviceKernel){(void *)kernel, MIN(kernel->record->max_block_threads, MAX_BLOCK_THREADS),
-                          (int)static_shared_bytes(kernel), true};
+                          (int)static_shared_bytes(kernel), .is_checked = true};
 }
 
 DeviceKernel checked_kernel_of(const CheckedModule *module, const CheckedRecord *record) {
