@@ -160,10 +160,9 @@ static double plan_tiles(Arena *arena, const Chooser *chooser, const Loop *loop,
         is_all_common &= tile->kind == TILE_COMMON;
     }
     double rounds = typical_iterations(ranges, loop);
-    tiles->loop = loop;
     tiles->depth = is_eager ? SHALLOWEST : is_all_common ? DEEPEST_COMMON : DEEPEST;
     while (tiles->depth > SHALLOWEST &&
-           (bytes_of(tuning->bundle, tiles) > MOST_BYTES || tiles->depth / 2 >= rounds))
+           (bytes_of(tuning->bundle, tiles) > MOST_BYTES || tiles->depth >= 2 * rounds))
         tiles->depth /= 2;
     if (bytes_of(tuning->bundle, tiles) > MOST_BYTES) return 0;
     if (is_eager) return tiled;
@@ -212,7 +211,7 @@ static bool try_shape(Arena *arena, const Ranges *ranges, Tuning *tuning, bool i
         return false;
     double best = 0;
     EACH (loop, ranges->graph->loops) {
-        Tiles tiles = {0};
+        Tiles tiles = {.loop = *loop};
         double saved = plan_tiles(arena, &chooser, *loop, is_eager, &tiles);
         if (saved <= best || !suits_haste(ranges->graph, tuning, &tiles) ||
             carried_words(&chooser, *loop) * bundle_copies(tuning->bundle) > MOST_HELD_WORDS)
