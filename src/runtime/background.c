@@ -15,6 +15,7 @@ static OsCondition changed = OS_CONDITION_INIT;
 static Job *queue;
 static bool started, has_left, hurried, is_awaited;
 static atomic_bool busy, stopping;
+static int64_t job_began;
 
 // A sweep takes sites' mutexes, whose holders post jobs.
 static void sweep_unlocked(void) {
@@ -59,6 +60,7 @@ static void *serve(void *unused) {
         bool awaited = job->pending;
         busy = true;
         os_unlock(&mutex);
+        job_began = os_nanos();
         job->run(job);
         os_lock(&mutex);
         busy = false;
@@ -104,22 +106,28 @@ bool background_post(Job *job) {
     return queued;
 }
 
-static void pause_unless(const bool *is_needed, double nanos) {
-    int64_t deadline = os_nanos() + (int64_t)nanos;
+static void pause_unless(const bool *is_needed, int64_t since, double nanos) {
+    int64_t deadline = since + (int64_t)nanos;
     os_lock(&mutex);
     while (!*is_needed && !stopping && os_nanos() < deadline) os_wait_until(&changed, &mutex, deadline);
     os_unlock(&mutex);
 }
 
+void background_let_jvm_warm_up(void) {
+    static bool has_waited;
+    if (!has_waited) pause_unless(&hurried, job_began, COMPILE_PAUSE_NANOS);
+    has_waited = true;
+}
+
 bool background_start_device(void) {
-    if (engine_state() == ENGINE_UNSTARTED) pause_unless(&hurried, START_PAUSE_NANOS);
+    if (engine_state() == ENGINE_UNSTARTED) pause_unless(&hurried, job_began, START_PAUSE_NANOS);
     if (stopping) return false;
     if (engine_start()) return !stopping;
     if (engine_state() == ENGINE_OFF) return false;
     // Calls keep asking for the device, so this thread may never run out of jobs. While it is busy, most of
     // them pass unseen.
     sweep();
-    pause_unless(&is_awaited, STOCKTAKING_NANOS);
+    pause_unless(&is_awaited, os_nanos(), STOCKTAKING_NANOS);
     return false;
 }
 

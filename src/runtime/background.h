@@ -14,6 +14,9 @@ bool background_run(Job *job);
 // Queues the job; its `run` frees it. False if it will never run.
 bool background_post(Job *job);
 
+// For jobs that compile: the first one pauses unless there is a hurry. Compiling runs Java code too, which
+// would queue for the JIT compiler beside the program's own.
+void background_let_jvm_warm_up(void);
 // For jobs: starts the device, after a pause unless there is a hurry. Exit has to wait for a start that is
 // under way, so a program that ends just after its only heavy call should not begin one.
 bool background_start_device(void);

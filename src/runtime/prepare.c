@@ -176,6 +176,8 @@ static void run_all_steps(Job *job) {
     Preparation *preparation = (Preparation *)job;
     Site *site = &preparation->site->site;
     const Portion *portions = preparation->portions;
+    // A program that ends during the pause would have nothing to explain.
+    if (!engine.options.report && !engine.options.verbose) background_let_jvm_warm_up();
     for (int index = portions[0].elements.low == portions[1].elements.low; index < 2; index++)
         for (int step = 0; step < STEPS && take_step(preparation, portions[index]); step++) continue;
     plan_release(&preparation->plan, engine.host->world);
