@@ -19,6 +19,10 @@ record Comparison(String name, WorkloadResult plain, WorkloadResult jwarp, Repor
         return later(handRun()) / later(jwarp);
     }
 
+    double jwarpOverPageable() {
+        return hand == null ? Double.NaN : later(hand.pageable()) / later(jwarp);
+    }
+
     double limitOverHand() {
         return hand == null ? Double.NaN : hand.run().laterMillis() / hand.limitMillis();
     }

@@ -20,6 +20,7 @@ final class GeometricMeans {
         GeometricMeans means = new GeometricMeans();
         means.add("%.2fx the JVM (all %d)", all, Comparison::jwarpOverJvm);
         means.add("%.2fx by hand (%d)", all, Comparison::jwarpOverHand);
+        means.add("%.2fx by hand with pageable arrays (%d)", all, Comparison::jwarpOverPageable);
         means.add("%.2fx the JVM (%d everyday)", everyday, Comparison::jwarpOverJvm);
         means.add("%.2fx the JVM (%d other)", others, Comparison::jwarpOverJvm);
         means.add("the limit is %.2fx by hand (%d)", all, Comparison::limitOverHand);

@@ -9,8 +9,16 @@ import java.util.Map;
 final class HandResults {
     private static final Path LIBRARY_FOLDER = Build.FOLDER.resolve("lib/baseline");
 
-    /** Nothing that runs this kernel and moves these bytes can beat the limit. */
-    record Entry(WorkloadResult run, double kernelMillis, long linkBytes, double limitMillis) {}
+    /**
+     * The arrays are copied as pageable memory, the ordinary way, or pinned where they lie; `pinned` is null if that failed.
+     * Nothing that runs this kernel and moves these bytes can beat the limit.
+     */
+    record Entry(WorkloadResult pageable, WorkloadResult pinned, double kernelMillis, long linkBytes, double limitMillis) {
+        /** Which way is faster depends on the host and on the arrays' sizes. */
+        WorkloadResult run() {
+            return pinned != null && pinned.laterMillis() < pageable.laterMillis() ? pinned : pageable;
+        }
+    }
 
     final Map<String, Entry> throughJni = new LinkedHashMap<>();
     final List<String> notes = new ArrayList<>();
@@ -55,8 +63,9 @@ final class HandResults {
                 double kernelMillis = Double.parseDouble(words[0]);
                 long bytes = Long.parseLong(words[1]);
                 WorkloadResult run = WorkloadResult.parse(words[2]);
-                throughJni.put(run.name(), new Entry(run, kernelMillis, bytes, Math.max(kernelMillis, 1e3 * bytes / linkBytesPerSecond)));
+                throughJni.put(run.name(), new Entry(run, null, kernelMillis, bytes, Math.max(kernelMillis, 1e3 * bytes / linkBytesPerSecond)));
             }
+            case "pinned" -> addPinned(WorkloadResult.parse(rest));
             case "jcuda" -> compareWithJni(WorkloadResult.parse(rest));
             case "note" -> notes.add(rest);
             case "failure" -> fail(rest);
@@ -67,8 +76,19 @@ final class HandResults {
     private void compareWithJni(WorkloadResult jcuda) {
         Entry jni = throughJni.get(jcuda.name());
         if (jni == null) return;
-        if (!jcuda.agreesWith(jni.run)) fail("%s through JCuda gave %s for %s".formatted(jcuda.name(), jcuda.value(), jni.run.value()));
-        notes.add("%s: %.2f ms through JCuda, %.2f through JNI.".formatted(jcuda.name(), jcuda.laterMillis(), jni.run.laterMillis()));
+        check(jcuda, "through JCuda", jni.pageable);
+        notes.add("%s: %.2f ms through JCuda, %.2f through JNI.".formatted(jcuda.name(), jcuda.laterMillis(), jni.pageable.laterMillis()));
+    }
+
+    private void addPinned(WorkloadResult pinned) {
+        Entry jni = throughJni.get(pinned.name());
+        if (jni == null) return;
+        check(pinned, "with pinned arrays", jni.pageable);
+        throughJni.put(pinned.name(), new Entry(jni.pageable, pinned, jni.kernelMillis, jni.linkBytes, jni.limitMillis));
+    }
+
+    private void check(WorkloadResult run, String way, WorkloadResult expected) {
+        if (!run.agreesWith(expected)) fail("%s %s gave %s for %s".formatted(run.name(), way, run.value(), expected.value()));
     }
 
     private void fail(String what) {

@@ -61,7 +61,8 @@ final class WorkloadBench {
         }
         if (hasHand) {
             if (!hasJwarp) table.addColumn("Hand first", 10, row -> millis(Comparison.first(row.handRun())));
-            table.addColumn("By hand", 7, row -> millis(Comparison.later(row.handRun())));
+            table.addColumn("Hand pageable", 13, row -> row.hand() == null ? "-" : millis(Comparison.later(row.hand().pageable())));
+            table.addColumn("Hand pinned", 11, row -> row.hand() == null ? "-" : millis(Comparison.later(row.hand().pinned())));
             table.addColumn("Kernel", 6, row -> row.hand() == null ? "-" : millis(row.hand().kernelMillis()));
             table.addColumn("Link MB", 7, row -> row.hand() == null ? "-" : "%.1f".formatted(row.hand().linkBytes() / 1e6));
             table.addColumn("Limit", 6, row -> row.hand() == null ? "-" : millis(row.hand().limitMillis()));

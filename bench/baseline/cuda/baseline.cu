@@ -4,6 +4,7 @@
 #include <string>
 
 Costs costs;
+bool pins_java_arrays;
 
 void check_status(cudaError_t status, const char *call) {
     if (status != cudaSuccess)
@@ -19,12 +20,21 @@ void copy(void *to, const void *from, size_t bytes, cudaMemcpyKind direction) {
     costs.link_bytes += bytes;
 }
 
+constexpr size_t smallest_pinned_bytes = 1 << 20;
+
 void copy_java_array(JNIEnv *env, jarray array, void *device, size_t bytes, cudaMemcpyKind direction) {
     bool is_upload = direction == cudaMemcpyHostToDevice;
     void *host = JavaObject::found(env->GetPrimitiveArrayCritical(array, nullptr));
-    cudaError_t status = cudaMemcpy(is_upload ? device : host, is_upload ? host : device, bytes, direction);
+    bool pins = pins_java_arrays && bytes >= smallest_pinned_bytes;
+    cudaError_t status = pins ? cudaHostRegister(host, bytes, cudaHostRegisterDefault) : cudaSuccess;
+    if (status == cudaSuccess) {
+        status = cudaMemcpy(is_upload ? device : host, is_upload ? host : device, bytes, direction);
+        // The collector may move the array once it is released.
+        if (pins) cudaHostUnregister(host);
+    }
     env->ReleasePrimitiveArrayCritical(array, host, is_upload ? JNI_ABORT : 0);
-    check_status(status, "cudaMemcpy");
+    if (status != cudaSuccess) cudaGetLastError(); // or the next workload's launch would get the blame
+    check_status(status, "copying a Java array");
     costs.link_bytes += bytes;
 }
 

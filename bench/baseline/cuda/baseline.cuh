@@ -17,6 +17,9 @@ struct Costs {
 };
 extern Costs costs;
 
+// Whether each copy pins a large Java array where it lies, instead of treating it as pageable memory.
+extern bool pins_java_arrays;
+
 void copy(void *to, const void *from, size_t bytes, cudaMemcpyKind direction);
 void copy_java_array(JNIEnv *env, jarray array, void *device, size_t bytes, cudaMemcpyKind direction);
 

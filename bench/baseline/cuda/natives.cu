@@ -78,8 +78,9 @@ JNIEXPORT jlong Java_ByHand_allocate(JNIEnv *env, jclass, jstring name, jobject 
     return guarded(env, [&] { return (jlong)find_factory(env, name)({env, workload}); });
 }
 
-JNIEXPORT void Java_ByHand_launch(JNIEnv *env, jclass, jlong baseline, jobject workload) {
+JNIEXPORT void Java_ByHand_launch(JNIEnv *env, jclass, jlong baseline, jobject workload, jboolean pins) {
     costs = {};
+    pins_java_arrays = pins;
     guarded(env, [&] { ((Baseline *)baseline)->run({env, workload}); });
 }
 

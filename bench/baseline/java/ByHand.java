@@ -2,13 +2,15 @@
 final class ByHand implements Workload, AutoCloseable {
     private final String name;
     private final Workload original;
+    private final boolean pinsArrays;
     private final double[] kernelMillis;
     private int runs;
     private long baseline;
 
-    ByHand(String name, Workload original, int repeats) {
+    ByHand(String name, Workload original, int repeats, boolean pinsArrays) {
         this.name = name;
         this.original = original;
+        this.pinsArrays = pinsArrays;
         kernelMillis = new double[repeats];
     }
 
@@ -18,7 +20,7 @@ final class ByHand implements Workload, AutoCloseable {
 
     public void run() {
         if (baseline == 0) baseline = allocate(name, original);
-        launch(baseline, original);
+        launch(baseline, original, pinsArrays);
         kernelMillis[runs++] = lastKernelMillis();
     }
 
@@ -48,7 +50,7 @@ final class ByHand implements Workload, AutoCloseable {
 
     private static native long allocate(String name, Workload workload);
 
-    private static native void launch(long baseline, Workload workload);
+    private static native void launch(long baseline, Workload workload, boolean pinsArrays);
 
     private static native void free(long baseline);
 }

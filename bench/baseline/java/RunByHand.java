@@ -27,9 +27,9 @@ final class RunByHand {
         RunByHand runner = new RunByHand(Path.of(args[0]), Double.parseDouble(args[1]), Integer.parseInt(args[2]));
         List<String> names = List.of(args).subList(3, args.length);
         if (!runner.startDevice()) return;
-        for (String name : names) {
-            if (ByHand.existsFor(name)) runner.timeThroughJni(name);
-        }
+        List<String> written = names.stream().filter(ByHand::existsFor).toList();
+        for (String name : written) runner.timeThroughJni(name, false);
+        for (String name : written) runner.timeThroughJni(name, true);
         runner.timeThroughJCuda(names);
     }
 
@@ -45,10 +45,11 @@ final class RunByHand {
         }
     }
 
-    private void timeThroughJni(String name) throws Exception {
-        try (ByHand byHand = new ByHand(name, create(name), repeats)) {
+    private void timeThroughJni(String name, boolean pinsArrays) throws Exception {
+        try (ByHand byHand = new ByHand(name, create(name), repeats, pinsArrays)) {
             Timing timing = Timing.of(name, byHand, repeats);
-            System.out.println("jni " + byHand.laterKernelMillis() + " " + ByHand.lastLinkBytes() + " " + timing);
+            if (pinsArrays) System.out.println("pinned " + timing);
+            else System.out.println("jni " + byHand.laterKernelMillis() + " " + ByHand.lastLinkBytes() + " " + timing);
         } catch (IllegalStateException e) {
             System.out.println("failure " + name + " by hand: " + e.getMessage());
         }
