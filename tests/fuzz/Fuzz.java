@@ -112,6 +112,10 @@ final class Fuzz {
             List<String> agent = device.equals(NO_AGENT) ? List.of()
                     : List.of(Build.agentFlag("device=" + device + ",force,report=" + Trial.REPORT + agentOptions));
             FuzzBatch.Result result = new FuzzBatch(folder, () -> jvm(folder), () -> jvm(folder).add(jvmFlags, agent), timeout).run(start, length);
+            // One that depends on timing may not show again.
+            for (FuzzBatch.Difference difference : result.differences()) {
+                Files.writeString(folder.resolve("difference-" + difference.seed() + ".txt"), difference.toString());
+            }
             if (result.differences().isEmpty() && !keepsFiles) Folders.delete(folder);
             record(result);
         } catch (Exception | StackOverflowError | AssertionError e) {

@@ -59,6 +59,8 @@ public final class Call {
             throw wrapped;
         } finally {
             pool.awaitQuiescence(1, TimeUnit.DAYS);
+            // While it waits, this thread runs the pool's tasks too, and what they fork goes to the common pool.
+            ForkJoinPool.commonPool().awaitQuiescence(1, TimeUnit.DAYS);
             if (ownThreads > 0) pool.shutdown();
         }
     }
