@@ -182,6 +182,11 @@ final class Bench {
         return plainJvm().add(Build.agentFlag(agentOptions + moreOptions));
     }
 
+    /** CUDA keeps a cache of compiled code of its own. */
+    static Command withCachesIn(Path folder, Command jvm) {
+        return jvm.variable("XDG_CACHE_HOME", folder).variable("CUDA_CACHE_PATH", folder.resolve("cuda"));
+    }
+
     /** Like WorkloadResult.arguments, for the runner that does not sleep for two seconds. */
     List<Object> timingArguments(String name, double scale) {
         return List.of("-Dparallel=true", classPath("workloads", "baseline"), "Timing", name, scale, repeats);

@@ -11,7 +11,7 @@ final class HandResults {
 
     /**
      * The arrays are copied as pageable memory, the ordinary way, or pinned where they lie; `pinned` is null if that failed.
-     * Nothing that runs this kernel and moves these bytes can beat the limit.
+     * To beat the limit takes a faster kernel, fewer bytes, or copies in both directions at once.
      */
     record Entry(WorkloadResult pageable, WorkloadResult pinned, double kernelMillis, long linkBytes, double limitMillis) {
         /** Which way is faster depends on the host and on the arrays' sizes. */

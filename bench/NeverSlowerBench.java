@@ -150,9 +150,6 @@ final class NeverSlowerBench {
     }
 
     private Command command(int side, Path caches) throws Exception {
-        if (side == PLAIN) return bench.plainJvm();
-        Path cache = Files.createTempDirectory(caches, "cache");
-        // CUDA keeps a cache of compiled code of its own.
-        return bench.jvmWithAgent("").variable("XDG_CACHE_HOME", cache).variable("CUDA_CACHE_PATH", cache.resolve("cuda"));
+        return side == PLAIN ? bench.plainJvm() : Bench.withCachesIn(Files.createTempDirectory(caches, "cache"), bench.jvmWithAgent(""));
     }
 }

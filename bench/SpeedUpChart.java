@@ -57,8 +57,8 @@ final class SpeedUpChart {
 
     private void drawLegend(List<Comparison> rows) {
         add("<text x=\"%d\" y=\"18\" font-weight=\"600\">Speed-up over the JVM (log scale)</text>", LEFT);
-        if (rows.stream().anyMatch(row -> row.jwarp() != null)) drawKey(RIGHT - 220, JWARP, "jwarp");
-        if (rows.stream().anyMatch(row -> row.hand() != null)) drawKey(RIGHT - 140, HAND, "hand-written CUDA");
+        if (rows.stream().anyMatch(row -> row.jwarp() != null)) drawKey(RIGHT - 250, JWARP, "jwarp");
+        if (rows.stream().anyMatch(row -> row.hand() != null)) drawKey(RIGHT - 180, HAND, "CUDA by hand, the faster way");
     }
 
     private void drawKey(int x, String colour, String label) {

@@ -66,7 +66,10 @@ final class WorkloadBench {
             table.addColumn("Kernel", 6, row -> row.hand() == null ? "-" : millis(row.hand().kernelMillis()));
             table.addColumn("Link MB", 7, row -> row.hand() == null ? "-" : "%.1f".formatted(row.hand().linkBytes() / 1e6));
             table.addColumn("Limit", 6, row -> row.hand() == null ? "-" : millis(row.hand().limitMillis()));
-            if (hasJwarp) table.addColumn("vs hand", 7, row -> ratio(row.jwarpOverHand()));
+            if (hasJwarp) {
+                table.addColumn("vs pageable", 11, row -> ratio(row.jwarpOverPageable()));
+                table.addColumn("vs faster", 9, row -> ratio(row.jwarpOverHand()));
+            }
         }
         if (hasJwarp) table.addColumn("Offloaded", 11, row -> row.report().offloaded() + "/" + row.report().calls());
         table.addColumn("Result", -1, Comparison::verdict);
@@ -79,14 +82,23 @@ final class WorkloadBench {
 
         Path reportFile = Bench.RESULTS.resolve(name + ".json");
         Files.deleteIfExists(reportFile);
-        Command.Result run = bench.jvmWithAgent(Build.pathOption("report", reportFile))
-                .add(WorkloadResult.arguments(name, bench.scale, bench.repeats)).run().succeeded();
+        Command.Result run = runFromEmptyCaches(name, reportFile);
         System.err.print(run.err());
         Report whole = Report.read(reportFile);
         // Run sorts its own times, which is no part of a workload.
         Report report = new Report(whole.device(), whole.gpus(), whole.sites().stream().filter(site -> !site.className().equals("Run")).toList());
         devices.add(report.device());
         return new Comparison(name, plain, WorkloadResult.parse(run.out()), report, hand);
+    }
+
+    private Command.Result runFromEmptyCaches(String name, Path reportFile) throws Exception {
+        Path caches = Files.createTempDirectory("jwarp-caches");
+        try {
+            return Bench.withCachesIn(caches, bench.jvmWithAgent(Build.pathOption("report", reportFile)))
+                    .add(WorkloadResult.arguments(name, bench.scale, bench.repeats)).run().succeeded();
+        } finally {
+            Folders.delete(caches);
+        }
     }
 
     private WorkloadResult runPlain(String name) throws Exception {
