@@ -91,7 +91,7 @@ static void choose_bundle(Arena *arena, Tuning *tuning, const Program *program, 
         tuning->bundle = choose_bundle_shape(arena, ranges, *tuning, is_eager);
 }
 
-// With `interleave`, tests get each kind of tuning that is possible.
+// With `interleave`, tests get the tunings whether or not they pay; one may still displace another.
 static void choose_layout(Arena *arena, Kernel *kernel, const Program *program, KernelWish wish) {
     Tuning *tuning = &kernel->tuning;
     bool is_eager = engine.options.interleave;

@@ -18,8 +18,8 @@ static const double SLOWDOWN_BELIEVED = 1.1; // of each such timing
 static const double WAKING_NANOS = 200e3;
 // A site is compiled once the JVM has spent, or is about to spend, this long in it.
 static const double HOT_SITE_NANOS = 20e6;
-// The first compilation and the device's start take cores from the JVM. They wait this long after they are
-// asked for, unless a call has HURRY_NANOS still to run, and its site has run for WARM_NANOS: until then the
+// The first compilation and the device's start take cores from the JVM. They wait this long from the start of
+// their job, unless a call has HURRY_NANOS still to run, and its site has run for WARM_NANOS: until then the
 // JIT compiler makes any call look long.
 static const double COMPILE_PAUSE_NANOS = 130e6, START_PAUSE_NANOS = 250e6;
 static const double HURRY_NANOS = 600e6, WARM_NANOS = 120e6;
