@@ -33,9 +33,9 @@ record Trial(Jdk jdk, Path folder) {
         return new Command(words).in(folder).killAfter(LIMIT).variable("XDG_CACHE_HOME", runFolder().resolve("cache"));
     }
 
-    /** The JVM with no agent. */
+    /** The JVM with no agent. Without the flag, whether an exception has its message and place depends on the JIT compiler's timing. */
     Command plain(Object... arguments) {
-        return command(jdk.java()).add(arguments);
+        return command(jdk.java(), "-XX:-OmitStackTraceInFastThrow").add(arguments);
     }
 
     /** The strict JVM with the bare agent. */
