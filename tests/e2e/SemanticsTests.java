@@ -16,7 +16,7 @@ final class SemanticsTests implements Suite {
         for (Class<?> type : Build.classesIn("semantics")) {
             for (Method method : casesOf(type)) {
                 String name = type.getName() + "." + method.getName();
-                plan.onOldestAndNewestJdk(name, trial -> {
+                plan.onOldestOrNewestJdk(name, trial -> {
                     expectPlainOutcome(trial, method, Trial.FORCED);
                     if (isMarked(method)) Expect.fullyOffloaded(trial.report());
                     Expect.kernelsCompiled(trial.report());

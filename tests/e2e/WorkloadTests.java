@@ -14,7 +14,7 @@ final class WorkloadTests implements Suite {
     @Override
     public void define(Plan plan) throws Exception {
         for (String name : WorkloadResult.names()) {
-            plan.onOldestAndNewestJdk(name, trial -> {
+            plan.onOldestOrNewestJdk(name, trial -> {
                 List<Object> run = WorkloadResult.arguments(name, SCALE, REPEATS);
                 WorkloadResult plain = WorkloadResult.parse(trial.plain(run).run().succeeded().out());
                 Command.Result forced = trial.withAgent(Trial.FORCED, run).run().succeeded();

@@ -41,6 +41,16 @@ final class Plan {
         }
     }
 
+    /** For the largest suites, whose tests share out those two JDKs unless both are asked for. */
+    void onOldestOrNewestJdk(String name, Body body) {
+        if (Settings.BOTH_JDKS) {
+            onOldestAndNewestJdk(name, body);
+            return;
+        }
+        Jdk jdk = jdks.get(name.hashCode() % 2 == 0 ? 0 : jdks.size() - 1);
+        add(name + "@jdk" + jdk.feature(), jdk, body, false);
+    }
+
     /** Only if that is at least the given version. */
     void onNewestJdk(int feature, String name, Body body) {
         Jdk newest = jdks.get(jdks.size() - 1);

@@ -27,6 +27,8 @@ final class Settings {
     static final boolean ALL_REPORTED = variable("JWARP_TEST_REPORTED", "sample").equals("all");
     /** Whether to compile every generated kernel with NVRTC, in place of a sample. */
     static final boolean ALL_KERNELS = variable("JWARP_TEST_KERNELS", "sample").equals("all");
+    /** Whether each semantics case and workload runs on both the oldest and the newest JDK, in place of one of them. */
+    static final boolean BOTH_JDKS = variable("JWARP_TEST_VERSIONS", "sample").equals("all");
 
     private Settings() {}
 
