@@ -20,7 +20,7 @@ final class Bench {
               --agent=OPTION,...     Options for the agent, such as force or device=emulator (none)
               --jvm=FLAG             A flag for every JVM, such as -Xmx16g; may be repeated
               --plain=run|reuse|skip The plain JVM: run it, reuse its last results here if there are any, or leave it out (run)
-              --hand=run|reuse|skip  The same for the hand-written versions (run)
+              --hand=run|skip        The hand-written versions, which follow jwarp in its JVM, on the same arrays (run)
               --hand=only            Leave out jwarp, and the plain JVM too unless --plain asks for it
               --markdown             Print the table as Markdown
               --chart=FILE.svg       Draw the speed-ups over the JVM
@@ -43,7 +43,7 @@ final class Bench {
               --virtual-threads      Let Tomcat serve requests on virtual threads
             """;
 
-    /** Holds the latest reports, and the output that --plain=reuse and --hand=reuse read. */
+    /** Holds the latest reports, and the output that --plain=reuse reads. */
     static final Path RESULTS = Build.FOLDER.resolve("bench-results");
 
     enum Choice { RUN, REUSE, SKIP }
@@ -56,9 +56,9 @@ final class Bench {
     int repeats = 6, tries = 1, mostTries = 15, starts;
     int lightSeconds = 40, heavySeconds = 300, plainSeconds = 15, redeployments = 50, clients = 64;
     String agentOptions = "";
-    Choice plain, hand = Choice.RUN;
+    Choice plain;
     Path chart;
-    boolean showsReasons, isMarkdown, usesVirtualThreads;
+    boolean runsHand = true, showsReasons, isMarkdown, usesVirtualThreads;
     private Mode mode = Mode.WORKLOADS;
 
     private Bench() {}
@@ -108,10 +108,10 @@ final class Bench {
             case "--repeats" -> repeats = positive(Integer.parseInt(value));
             case "--agent" -> agentOptions += value + ",";
             case "--jvm" -> jvmFlags.add(value);
-            case "--plain" -> plain = choice(value);
+            case "--plain" -> plain = Choice.valueOf(oneOf("run|reuse|skip", value).toUpperCase(Locale.ROOT));
             case "--hand" -> {
+                runsHand = !oneOf("run|skip|only", value).equals("skip");
                 if (value.equals("only")) mode = Mode.HAND_ONLY;
-                else hand = choice(value);
             }
             case "--markdown" -> isMarkdown = true;
             case "--chart" -> chart = writable(Path.of(value).toAbsolutePath());
@@ -158,9 +158,9 @@ final class Bench {
         return number;
     }
 
-    private static Choice choice(String word) {
-        if (!word.matches("run|reuse|skip")) throw new IllegalArgumentException("it is none of the choices");
-        return Choice.valueOf(word.toUpperCase(Locale.ROOT));
+    private static String oneOf(String choices, String word) {
+        if (!word.matches(choices)) throw new IllegalArgumentException("it is none of the choices");
+        return word;
     }
 
     /** Finding out after all the runs would waste them. */

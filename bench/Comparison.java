@@ -2,7 +2,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** One workload on the plain JVM, with jwarp and by hand. What was not run is null, and its numbers are NaN. */
-record Comparison(String name, WorkloadResult plain, WorkloadResult jwarp, Report report, HandResults.Entry hand) {
+record Comparison(String name, WorkloadResult plain, WorkloadResult jwarp, Report report, BesideHand.Hand hand) {
     WorkloadResult handRun() {
         return hand == null ? null : hand.run();
     }

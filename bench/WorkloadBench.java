@@ -2,6 +2,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -9,7 +10,7 @@ import java.util.TreeSet;
 /** Runs workloads on the plain JVM, with the agent and by hand, and prints a table. */
 final class WorkloadBench {
     private final Bench bench;
-    private final Set<String> devices = new TreeSet<>();
+    private final Set<String> devices = new TreeSet<>(), notes = new LinkedHashSet<>();
 
     WorkloadBench(Bench bench) {
         this.bench = bench;
@@ -19,16 +20,14 @@ final class WorkloadBench {
     boolean run() throws Exception {
         Files.createDirectories(Bench.RESULTS);
         System.out.printf("Scale %s. Times in ms: the first run, and the median of the %d later ones.%n%n", bench.scale, bench.repeats - 1);
-        HandResults hand = HandResults.measure(bench);
-        Table<Comparison> table = table(!hand.throughJni.isEmpty());
-        if (bench.runsJwarp() || !hand.throughJni.isEmpty()) table.printHead();
+        Table<Comparison> table = table();
+        table.printHead();
         List<Comparison> rows = new ArrayList<>();
-        boolean allRight = !hand.hasFailed;
+        boolean allRight = true;
         for (String name : bench.workloads) {
-            HandResults.Entry byHand = hand.throughJni.get(name);
-            if (!bench.runsJwarp() && byHand == null) continue;
             try {
-                Comparison row = compare(name, byHand);
+                Comparison row = compare(name);
+                if (row == null) continue;
                 rows.add(row);
                 table.print(row);
                 if (bench.showsReasons && row.report() != null) row.report().sites().forEach(WorkloadBench::explain);
@@ -39,14 +38,16 @@ final class WorkloadBench {
             }
         }
         System.out.println();
-        if (bench.runsJwarp()) System.out.println("Device: " + String.join(", ", devices) + "\nReports: " + Bench.RESULTS);
-        hand.notes.forEach(System.out::println);
+        if (!devices.isEmpty()) System.out.println("Device: " + String.join(", ", devices));
+        if (bench.runsJwarp()) System.out.println("Reports: " + Bench.RESULTS);
+        printLink(rows);
+        notes.forEach(System.out::println);
         if (bench.chart != null) SpeedUpChart.write(rows, bench.chart);
         GeometricMeans.print(rows);
         return allRight;
     }
 
-    private Table<Comparison> table(boolean hasHand) {
+    private Table<Comparison> table() {
         boolean hasPlain = bench.plain != Bench.Choice.SKIP, hasJwarp = bench.runsJwarp();
         Table<Comparison> table = new Table<>(bench.isMarkdown);
         table.addColumn("Workload", -17, Comparison::name);
@@ -59,7 +60,7 @@ final class WorkloadBench {
             table.addColumn("jwarp later", 11, row -> millis(Comparison.later(row.jwarp())));
             if (hasPlain) table.addColumn("vs JVM", 8, row -> ratio(row.jwarpOverJvm()));
         }
-        if (hasHand) {
+        if (bench.runsHand) {
             if (!hasJwarp) table.addColumn("Hand first", 10, row -> millis(Comparison.first(row.handRun())));
             table.addColumn("Hand pageable", 13, row -> row.hand() == null ? "-" : millis(Comparison.later(row.hand().pageable())));
             table.addColumn("Hand pinned", 11, row -> row.hand() == null ? "-" : millis(Comparison.later(row.hand().pinned())));
@@ -76,29 +77,37 @@ final class WorkloadBench {
         return table;
     }
 
-    private Comparison compare(String name, HandResults.Entry hand) throws Exception {
-        WorkloadResult plain = bench.plain == Bench.Choice.SKIP ? null : runPlain(name);
-        if (!bench.runsJwarp()) return new Comparison(name, plain, null, null, hand);
-
+    /** Null if the workload has nothing to compare. */
+    private Comparison compare(String name) throws Exception {
         Path reportFile = Bench.RESULTS.resolve(name + ".json");
-        Files.deleteIfExists(reportFile);
-        Command.Result run = runFromEmptyCaches(name, reportFile);
-        System.err.print(run.err());
-        Report whole = Report.read(reportFile);
-        // Run sorts its own times, which is no part of a workload.
-        Report report = new Report(whole.device(), whole.gpus(), whole.sites().stream().filter(site -> !site.className().equals("Run")).toList());
-        devices.add(report.device());
-        return new Comparison(name, plain, WorkloadResult.parse(run.out()), report, hand);
+        BesideHand run = bench.runsJwarp() ? runFromEmptyCaches(name, reportFile) : BesideHand.measure(bench, bench.plainJvm(), name);
+        notes.addAll(run.notes);
+        if (run.own == null && run.hand == null) return null;
+        if (run.device != null) devices.add(run.device);
+        WorkloadResult plain = bench.plain == Bench.Choice.SKIP ? null : runPlain(name);
+        return new Comparison(name, plain, run.own, run.own == null ? null : readReport(reportFile), run.hand);
     }
 
-    private Command.Result runFromEmptyCaches(String name, Path reportFile) throws Exception {
+    private BesideHand runFromEmptyCaches(String name, Path reportFile) throws Exception {
+        Files.deleteIfExists(reportFile);
         Path caches = Files.createTempDirectory("jwarp-caches");
         try {
-            return Bench.withCachesIn(caches, bench.jvmWithAgent(Build.pathOption("report", reportFile)))
-                    .add(WorkloadResult.arguments(name, bench.scale, bench.repeats)).run().succeeded();
+            return BesideHand.measure(bench, Bench.withCachesIn(caches, bench.jvmWithAgent(Build.pathOption("report", reportFile))), name);
         } finally {
             Folders.delete(caches);
         }
+    }
+
+    private Report readReport(Path file) throws Exception {
+        Report whole = Report.read(file);
+        devices.add(whole.device());
+        // Timing sorts its own times, which is no part of a workload.
+        return new Report(whole.device(), whole.gpus(), whole.sites().stream().filter(site -> !site.className().equals("Timing")).toList());
+    }
+
+    private static void printLink(List<Comparison> rows) {
+        var speeds = rows.stream().filter(row -> row.hand() != null).mapToDouble(row -> row.hand().linkBytesPerSecond() / 1e9).summaryStatistics();
+        if (speeds.getCount() > 0) System.out.printf("The link moves %.1f to %.1f GB/s from pinned memory.%n", speeds.getMin(), speeds.getMax());
     }
 
     private WorkloadResult runPlain(String name) throws Exception {

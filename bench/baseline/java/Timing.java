@@ -7,7 +7,8 @@ import java.util.Locale;
  * Usage: java Timing NAME SCALE REPEATS. Prints what Run prints.
  */
 record Timing(String name, String result, double firstMillis, double laterMillis) {
-    private static final int QUIET_MILLIS = 100, MOST_WAITS = 20;
+    /** Longer than the pause before jwarp starts the device. All waits together are no longer than Run's sleep. */
+    private static final int QUIET_MILLIS = 330, MOST_WAITS = 6;
     /** The clock's tick: a process that only looks at the clock can gain one. */
     private static final Duration IDLE = Duration.ofMillis(10);
 

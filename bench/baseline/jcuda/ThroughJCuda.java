@@ -6,7 +6,7 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
 
 /** Three of the hand-written kernels through JCuda's driver API, launched as their .cu files launch them. */
-final class ThroughJCuda implements RunByHand.Binding {
+final class ThroughJCuda implements RunBesideHand.Binding {
     private static final Map<String, String> KERNELS = Map.of("BlackScholes", "black_scholes", "Mandelbrot", "mandelbrot", "NBody", "n_body");
 
     private final Path folder;
