@@ -8,7 +8,7 @@ final class CuedJvm implements AutoCloseable {
     /** One cue is a byte. */
     private static final int MOST_RUNS = 255;
     /** Longer than the pause before jwarp starts the device. */
-    private static final int QUIET_MILLIS = 300, POLL_MILLIS = 50, LONGEST_WAIT_MILLIS = 4000;
+    private static final int QUIET_MILLIS = 400, POLL_MILLIS = 50, LONGEST_WAIT_MILLIS = 4000;
     /** The clock's tick, which an idle process can gain. */
     private static final Duration IDLE = Duration.ofMillis(10);
 

@@ -65,5 +65,7 @@ static inline double os_lap(int64_t *start) {
     *start = os_nanos();
     return (double)(*start - before);
 }
+// The processor time that all of this process's threads have used.
+int64_t os_processor_nanos(void);
 // The processors that this process may run on.
 int os_processor_count(void);

@@ -4,6 +4,7 @@
 #include "runtime/claims.h"
 #include "runtime/engine.h"
 #include "runtime/fleet.h"
+#include "runtime/policy.h"
 #include "runtime/recall.h"
 #include "runtime/sweep.h"
 #include "runtime/tunables.h"
@@ -13,9 +14,11 @@
 static OsMutex mutex = OS_MUTEX_INIT;
 static OsCondition changed = OS_CONDITION_INIT;
 static Job *queue;
+static Job *_Atomic put_off; // until the device may start
+static Lull lull;
 static bool started, has_left, hurried, is_awaited;
-static atomic_bool busy, stopping;
-static int64_t job_began;
+static atomic_bool busy, is_warm, is_ending, stopping;
+static int64_t job_began, put_off_until;
 
 // A sweep takes sites' mutexes, whose holders post jobs.
 static void sweep_unlocked(void) {
@@ -36,7 +39,20 @@ static void tidy_up(void) {
     }
 }
 
+static void await_start(void) {
+    int64_t now = os_nanos(), next_sample = lull.sampled + (int64_t)LOAD_SAMPLE_NANOS;
+    if (hurried || put_off->saw_lull || now >= put_off_until || engine_state() != ENGINE_UNSTARTED) {
+        queue = put_off;
+        put_off = NULL;
+    } else if (now < next_sample) {
+        os_wait_until(&changed, &mutex, MIN(next_sample, put_off_until));
+    } else if (policy_sample_lull(&lull, now, os_processor_nanos(), engine.cores)) {
+        for (Job *job = put_off; job; job = job->next) job->saw_lull = true;
+    }
+}
+
 static Job *take_job(void) {
+    while (!queue && !stopping && put_off) await_start();
     while (!queue && !stopping) {
         sweep_unlocked();
         if (queue || stopping) continue;
@@ -76,15 +92,20 @@ static void *serve(void *unused) {
     return unused;
 }
 
+static Job *appended(Job *list, Job *job) {
+    Job **end = &list;
+    while (*end) end = &(*end)->next;
+    *end = job;
+    job->next = NULL;
+    return list;
+}
+
 static bool enqueue(Job *job) {
     OsThread thread;
     Error ignored;
     if (!started && !stopping) started = os_thread_start(&thread, serve, NULL, &ignored);
     if (!started || stopping) return false;
-    Job **end = &queue;
-    while (*end) end = &(*end)->next;
-    *end = job;
-    job->next = NULL;
+    queue = appended(queue, job);
     os_wake_all(&changed);
     return true;
 }
@@ -109,19 +130,31 @@ bool background_post(Job *job) {
 static void pause_unless(const bool *is_needed, int64_t since, double nanos) {
     int64_t deadline = since + (int64_t)nanos;
     os_lock(&mutex);
-    while (!*is_needed && !stopping && os_nanos() < deadline) os_wait_until(&changed, &mutex, deadline);
+    while (!*is_needed && !is_ending && os_nanos() < deadline) os_wait_until(&changed, &mutex, deadline);
     os_unlock(&mutex);
 }
 
 void background_let_jvm_warm_up(void) {
-    static bool has_waited;
-    if (!has_waited) pause_unless(&hurried, job_began, COMPILE_PAUSE_NANOS);
-    has_waited = true;
+    if (!is_warm) pause_unless(&hurried, job_began, COMPILE_PAUSE_NANOS);
+    is_warm = true;
+}
+
+bool background_put_off(Job *job, double most_nanos) {
+    os_lock(&mutex);
+    if (!job->began && !put_off) lull = (Lull){job_began, os_nanos(), os_processor_nanos()};
+    if (!job->began) job->began = job_began;
+    int64_t until = job->began + (int64_t)most_nanos;
+    bool waits = !hurried && !job->saw_lull && os_nanos() < until && engine_state() == ENGINE_UNSTARTED;
+    if (waits) {
+        put_off_until = put_off ? MIN(put_off_until, until) : until;
+        put_off = appended(put_off, job);
+    }
+    os_unlock(&mutex);
+    return waits;
 }
 
 bool background_start_device(void) {
-    if (engine_state() == ENGINE_UNSTARTED) pause_unless(&hurried, job_began, START_PAUSE_NANOS);
-    if (stopping) return false;
+    if (is_ending) return false;
     if (engine_start()) return !stopping;
     if (engine_state() == ENGINE_OFF) return false;
     // Calls keep asking for the device, so this thread may never run out of jobs. While it is busy, most of
@@ -140,6 +173,11 @@ void background_hurry(void) {
 
 void background_stop(void) {
     os_lock(&mutex);
+    // What the first pause has held up would otherwise go unexplained.
+    bool catches_up = !is_warm && !hurried && (engine.options.report || engine.options.verbose);
+    is_ending = true;
+    os_wake_all(&changed);
+    while (catches_up && (queue || busy) && !stopping) os_wait(&changed, &mutex);
     stopping = true;
     os_wake_all(&changed);
     while (started && !has_left) os_wait(&changed, &mutex);
@@ -147,7 +185,7 @@ void background_stop(void) {
 }
 
 bool background_is_busy(void) {
-    return busy;
+    return busy || put_off;
 }
 
 bool background_is_stopping(void) {

@@ -36,6 +36,7 @@ static struct {
     double credit; // the part of it since a site was last found unready
     double made;   // the part of it that is real
     bool is_promising, has_resided, watches_heap, is_in_gap;
+    bool lacks_kernel;
     bool waits; // for its kernels, and so is cut short
     int64_t checkpoint;
     double allocated, heap_room; // bytes
@@ -66,7 +67,9 @@ bool chain_wants_device(StreamSite *site, const Assessment *assessment, const Es
     if (!is_mine && site->speed.unchecked_calls &&
         estimate->sure_jvm < GAIN_NEEDED_WHEN_COLD * (estimate->kernel + RESIDENT_CALL_NANOS))
         site->chain_pays = false;
-    if (!is_mine) return site->chain_pays && !is_taken;
+    // The arrays would come straight back for a step whose kernel is still being built.
+    if (!is_mine)
+        return site->chain_pays && !is_taken && !(site->chain_lacked_kernel && background_is_busy());
     if (engine.options.force) return true;
     if (residents_are_on_device()) return estimate->kernel < estimate->jvm + round_trip_nanos();
     return chain.credit >= CHAIN_CREDIT * round_trip_nanos() || (site->chain_pays && chain.calls <= 1);
@@ -114,7 +117,8 @@ bool chain_note(StreamSite *site, const Assessment *assessment, const Estimate *
     is_between_calls = false;
     bool is_known = assessment->variant;
     if (is_known && !can_reside(assessment)) return false;
-    if (!is_mine && !(is_known && is_worth_starting(site, estimate) && chain_take())) return false;
+    if (!is_mine && !(is_known && (resides || is_worth_starting(site, estimate)) && chain_take()))
+        return false;
     if (is_known && !residents_note(assessment)) return false;
     double gain = is_known ? gain_of(estimate) : 0, cost = round_trip_nanos();
     add_site(site);
@@ -123,6 +127,7 @@ bool chain_note(StreamSite *site, const Assessment *assessment, const Estimate *
     chain.credit += gain;
     chain.made += resides ? gain : 0;
     chain.has_resided |= resides;
+    chain.lacks_kernel |= !assessment->kernel;
     chain.is_promising |= resides || (chain.calls > 1 && chain.saving > cost);
     if (chain.is_promising && !assessment->kernel && engine_state() == ENGINE_READY)
         chain.credit = MIN(chain.credit, cost);
@@ -208,6 +213,7 @@ static void record_history(void) {
         bool paid = would_pay && !(was_wasted && site->wasted_chains >= 2);
         // The last steps of a loop may be too few to pay, and still say little about its next run.
         site->fruitless_chains = paid ? 0 : MIN(site->fruitless_chains + 1, LONGEST_PAUSE);
+        site->chain_lacked_kernel = chain.lacks_kernel;
         site->chain_pays = paid || (site->chain_pays && site->fruitless_chains < 2 && !was_wasted);
         site->calls_without_chain = site->fruitless_chains < 2 ? 0 : 1 << site->fruitless_chains;
         if (was_wasted && !paid) site->calls_without_chain = pause_after_waste(site->wasted_chains, cost);

@@ -76,6 +76,16 @@ bool policy_risks_trial(double jvm_so_far, double feared_loss) {
     return !engine.options.survey && jvm_so_far >= MAX(TRIAL_NANOS, feared_loss / TRIAL_SHARE);
 }
 
+// Half of the cores count as a crowd, but one thread does not if there is a second core.
+bool policy_sample_lull(Lull *lull, int64_t now, int64_t processor_nanos, int cores) {
+    double crowd = cores / 2.0 + 0.25;
+    if ((double)(processor_nanos - lull->processor_nanos) > crowd * (double)(now - lull->sampled))
+        lull->last_crowded = now;
+    lull->sampled = now;
+    lull->processor_nanos = processor_nanos;
+    return (double)(now - lull->last_crowded) >= START_PAUSE_NANOS;
+}
+
 // Every lane repeats the serial work. That is free until the device is full, and after that it is kept
 // below the lane's share of the spread work.
 int policy_lanes(Work work, double elements) {

@@ -38,6 +38,15 @@ double policy_device_nanos(const Estimate *estimate);
 // Whether to launch a kernel that has not been timed, at a site that has taken so long on the JVM.
 bool policy_risks_trial(double jvm_so_far, double feared_loss);
 
+// A time in which the program leaves cores to spare.
+typedef struct {
+    int64_t last_crowded;
+    int64_t sampled, processor_nanos; // the last sample's time, and what the process had used by then
+} Lull;
+
+// Takes a sample. Returns whether the lull has lasted long enough to start the device in.
+bool policy_sample_lull(Lull *lull, int64_t now, int64_t processor_nanos, int cores);
+
 // The number of threads for each element.
 int policy_lanes(Work work, double elements);
 // A kernel's time, in cycles of one of its threads, if a launch may have `most_threads`.

@@ -149,16 +149,15 @@ static NextStep begin_step(Assessment *assessment, StreamSite *site, Portion por
     return state == ENGINE_UNSTARTED ? STEP_START : state == ENGINE_READY ? STEP_BUILD : STEP_NONE;
 }
 
-// Returns whether there may be another step to take: the real device may change the verdict.
-static bool finish_step(Assessment *assessment, StreamSite *site, NextStep step) {
+static NextStep finish_step(Assessment *assessment, StreamSite *site, NextStep step) {
     census_release(&assessment->census);
     binding_release(&assessment->binding);
     if (step == STEP_BUILD) build(site, assessment);
     assessment_release(assessment);
-    return step == STEP_COMPILED || (step == STEP_START && background_start_device());
+    return step;
 }
 
-static bool take_step(const Preparation *preparation, Portion portion) {
+static NextStep take_step(const Preparation *preparation, Portion portion) {
     Plan plan = preparation->plan;
     Assessment assessment = {0};
     portion.plan = &plan;
@@ -169,17 +168,36 @@ static bool take_step(const Preparation *preparation, Portion portion) {
     return finish_step(&assessment, preparation->site, step);
 }
 
-static void run_all_steps(Job *job) {
+static double longest_pause(const Preparation *preparation) {
+    StreamSite *site = preparation->site;
+    os_lock(&site->site.mutex);
+    double nanos = stream_site_jvm_nanos(site, range_size(preparation->portions[0].elements));
+    os_unlock(&site->site.mutex);
+    return nanos < SHORT_CALL_NANOS ? LOOP_PAUSE_NANOS : START_PAUSE_NANOS;
+}
+
+// Returns false if the job has been put off. After the start, the real device may change the verdict.
+static bool prepare_portion(Preparation *preparation, Portion portion) {
     enum {
         STEPS = 3
     };
+    for (int taken = 0; taken < STEPS; taken++) {
+        NextStep step = take_step(preparation, portion);
+        if (step == STEP_COMPILED) continue;
+        if (step != STEP_START) break;
+        if (background_put_off(&preparation->job, longest_pause(preparation))) return false;
+        if (!background_start_device()) break;
+    }
+    return true;
+}
+
+static void run_all_steps(Job *job) {
     Preparation *preparation = (Preparation *)job;
     Site *site = &preparation->site->site;
     const Portion *portions = preparation->portions;
-    // A program that ends during the pause would have nothing to explain.
-    if (!engine.options.report && !engine.options.verbose) background_let_jvm_warm_up();
+    background_let_jvm_warm_up();
     for (int index = portions[0].elements.low == portions[1].elements.low; index < 2; index++)
-        for (int step = 0; step < STEPS && take_step(preparation, portions[index]); step++) continue;
+        if (!prepare_portion(preparation, portions[index])) return;
     plan_release(&preparation->plan, engine.host->world);
     free(preparation);
     os_lock(&site->mutex);
@@ -208,7 +226,7 @@ static void run_one_step(Job *job) {
     Preparation *preparation = (Preparation *)job;
     Assessment assessment = {0};
     NextStep step = begin_step(&assessment, preparation->site, preparation->portions[0], ASSESS_THOROUGHLY);
-    finish_step(&assessment, preparation->site, step);
+    if (finish_step(&assessment, preparation->site, step) == STEP_START) background_start_device();
 }
 
 bool prepare_now(StreamSite *site, Portion portion) {

@@ -62,6 +62,7 @@ static void prepare(Job *job) {
 }
 
 static void prepare_and_free(Job *job) {
+    if (background_put_off(job, START_PAUSE_NANOS)) return;
     prepare(job);
     free(job);
 }

@@ -47,6 +47,7 @@ typedef struct {
     double cycles_per_element;   // in the last call that was assessed; 0 before the first
     bool is_hopeless;            // the last call that was assessed belonged on the JVM by a wide margin
     bool chain_pays;             // the last chain through it did
+    bool chain_lacked_kernel;    // the last one, for one of its calls
     atomic_bool wants_residency; // so it is worth preparing even if a call by itself does not pay
     atomic_bool leaves_keys;     // to the JVM: see plan_has_keys
     bool was_watched;            // in a chain

@@ -64,6 +64,25 @@ static void a_trial_waits_until_its_loss_would_be_small(void **state) {
     assert_true(policy_risks_trial(10e9, 0.2e9));
 }
 
+// Returns how many milliseconds the wait lasts, if the program uses `busy` cores until then and one
+// afterwards.
+static int wait_millis(int cores, int busy, int busy_millis) {
+    Lull lull = {0};
+    int64_t used = 0, step = 50, million = 1000000;
+    for (int64_t now = step;; now += step) {
+        used += step * (now <= busy_millis ? busy : 1);
+        if (policy_sample_lull(&lull, now * million, used * million, cores)) return (int)now;
+    }
+}
+
+static void a_lull_begins_when_half_the_cores_are_spare(void **state) {
+    (void)state;
+    assert_int_equal(wait_millis(16, 4, 5000), 250);
+    assert_int_equal(wait_millis(16, 12, 400), 650);
+    assert_int_equal(wait_millis(2, 2, 400), 650);
+    assert_int_equal(wait_millis(16, 12, 5000), 5250);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_link_is_measured),
@@ -71,6 +90,7 @@ int main(void) {
         cmocka_unit_test(doubles_go_by_their_own_lanes),
         cmocka_unit_test(a_quicker_jvm_is_believed_at_once_and_a_slower_one_by_halves),
         cmocka_unit_test(a_trial_waits_until_its_loss_would_be_small),
+        cmocka_unit_test(a_lull_begins_when_half_the_cores_are_spare),
     };
     return cmocka_run_group_tests(tests, start_slow_device, NULL);
 }

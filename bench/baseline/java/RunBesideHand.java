@@ -29,7 +29,7 @@ final class RunBesideHand {
     /** The own run comes first, so that it finds neither the device started nor the JIT compiler warm. */
     public static void main(String[] args) throws Exception {
         RunBesideHand runner = new RunBesideHand(args[0], Double.parseDouble(args[1]), Integer.parseInt(args[2]));
-        if (Boolean.parseBoolean(args[3])) print("own", Timing.of(runner.name, runner.workload, runner.repeats));
+        if (Boolean.parseBoolean(args[3])) print("own", Timing.of(runner.name, runner.workload, runner.repeats, true));
         if (args.length > 4 && runner.startDevice(Path.of(args[4]))) runner.timeByHand(Path.of(args[4]));
     }
 

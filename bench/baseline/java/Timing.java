@@ -3,12 +3,11 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /**
- * Times a workload as Run does, but without its two-second sleep.
+ * Times a workload as Run does, with or without its two-second sleep.
  * Usage: java Timing NAME SCALE REPEATS. Prints what Run prints.
  */
 record Timing(String name, String result, double firstMillis, double laterMillis) {
-    /** Longer than the pause before jwarp starts the device. All waits together are no longer than Run's sleep. */
-    private static final int QUIET_MILLIS = 330, MOST_WAITS = 6;
+    private static final int QUIET_MILLIS = 100, MOST_WAITS = 20, SLEEP_MILLIS = 2000;
     /** The clock's tick: a process that only looks at the clock can gain one. */
     private static final Duration IDLE = Duration.ofMillis(10);
 
@@ -20,12 +19,21 @@ record Timing(String name, String result, double firstMillis, double laterMillis
         return (Workload) Class.forName(name).getDeclaredConstructor(double.class).newInstance(scale);
     }
 
-    /** No lambda may run before the first run, which has to pay for starting them as it does under Run. */
     static Timing of(String name, Workload workload, int repeats) throws InterruptedException {
+        return of(name, workload, repeats, false);
+    }
+
+    /**
+     * The sleep is for the agent, whose pauses look like quiet.
+     * No lambda may run before the first run, which has to pay for starting them as it does under Run.
+     */
+    static Timing of(String name, Workload workload, int repeats, boolean sleeps) throws InterruptedException {
         double[] millis = new double[repeats];
         for (int i = 0; i < repeats; i++) {
             millis[i] = millis(workload);
-            if (i == 0 && repeats > 2) awaitQuiet();
+            if (i > 0 || repeats <= 2) continue;
+            if (sleeps) Thread.sleep(SLEEP_MILLIS);
+            else awaitQuiet();
         }
         return new Timing(name, workload.result(), millis[0], laterMedian(millis));
     }

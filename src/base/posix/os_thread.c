@@ -56,6 +56,10 @@ int64_t os_nanos(void) {
     return read_clock(CLOCK_MONOTONIC);
 }
 
+int64_t os_processor_nanos(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 int os_processor_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;

@@ -77,6 +77,16 @@ int64_t os_nanos(void) {
            now.QuadPart % per_second.QuadPart * NANOS_PER_SECOND / per_second.QuadPart;
 }
 
+static int64_t nanos_in(FILETIME time) {
+    return 100 * ((int64_t)time.dwHighDateTime << 32 | time.dwLowDateTime);
+}
+
+int64_t os_processor_nanos(void) {
+    FILETIME created, ended, kernel = {0}, user = {0};
+    GetProcessTimes(GetCurrentProcess(), &created, &ended, &kernel, &user);
+    return nanos_in(kernel) + nanos_in(user);
+}
+
 // The masks are empty for a process that spans several groups of processors.
 int os_processor_count(void) {
     DWORD_PTR allowed = 0, all;
