@@ -17,7 +17,7 @@ static Job *queue;
 static Job *_Atomic put_off; // until the device may start
 static Lull lull;
 static bool started, has_left, hurried, is_awaited;
-static atomic_bool busy, is_warm, is_ending, stopping;
+static atomic_bool busy, is_ending, stopping;
 static int64_t job_began, put_off_until;
 
 // A sweep takes sites' mutexes, whose holders post jobs.
@@ -135,8 +135,9 @@ static void pause_unless(const bool *is_needed, int64_t since, double nanos) {
 }
 
 void background_let_jvm_warm_up(void) {
-    if (!is_warm) pause_unless(&hurried, job_began, COMPILE_PAUSE_NANOS);
-    is_warm = true;
+    static bool has_paused;
+    if (!has_paused) pause_unless(&hurried, job_began, COMPILE_PAUSE_NANOS);
+    has_paused = true;
 }
 
 bool background_put_off(Job *job, double most_nanos) {
@@ -155,7 +156,7 @@ bool background_put_off(Job *job, double most_nanos) {
 
 bool background_start_device(void) {
     if (is_ending) return false;
-    if (engine_start()) return !stopping;
+    if (engine_start()) return !is_ending;
     if (engine_state() == ENGINE_OFF) return false;
     // Calls keep asking for the device, so this thread may never run out of jobs. While it is busy, most of
     // them pass unseen.
@@ -173,11 +174,12 @@ void background_hurry(void) {
 
 void background_stop(void) {
     os_lock(&mutex);
-    // What the first pause has held up would otherwise go unexplained.
-    bool catches_up = !is_warm && !hurried && (engine.options.report || engine.options.verbose);
+    // What the first pause has held up would otherwise go unexplained. With no device, jobs only compile.
+    bool catches_up = !hurried && (engine.options.report || engine.options.verbose);
     is_ending = true;
     os_wake_all(&changed);
-    while (catches_up && (queue || busy) && !stopping) os_wait(&changed, &mutex);
+    while (catches_up && (queue || busy) && !stopping && engine_state() == ENGINE_UNSTARTED)
+        os_wait(&changed, &mutex);
     stopping = true;
     os_wake_all(&changed);
     while (started && !has_left) os_wait(&changed, &mutex);

@@ -151,7 +151,7 @@ static void decide_by_force(Decision *decision, StreamSite *site, Portion rest) 
 static void decide_at_once(Decision *decision, StreamSite *site, Portion rest, Range whole, Depth depth) {
     if (!assess_and_choose(decision, site, rest, depth)) return;
     os_lock(&site->site.mutex);
-    prepare_soon(site, rest, whole, depth);
+    prepare_soon(site, decision->assessment.variant, rest, whole, depth);
     if (site->site.jvm_nanos >= WARM_NANOS &&
         stream_site_jvm_nanos(site, MIN(range_size(rest.elements), (double)rest.most)) >= HURRY_NANOS)
         background_hurry();

@@ -14,6 +14,7 @@ typedef struct {
     Plan plan; // of soft references: the call may be long over, and the program may need its memory
     Portion portions[2];
     Depth depth;
+    bool *is_under_way; // keeps calls from asking for the same
 } Preparation;
 
 typedef enum {
@@ -168,12 +169,22 @@ static NextStep take_step(const Preparation *preparation, Portion portion) {
     return finish_step(&assessment, preparation->site, step);
 }
 
+// Until then, any call that no variant fits may be the one that the job is for.
+static void note_compiled(Preparation *preparation) {
+    StreamSite *site = preparation->site;
+    if (preparation->is_under_way != &site->is_being_compiled) return;
+    os_lock(&site->site.mutex);
+    site->is_being_compiled = false;
+    os_unlock(&site->site.mutex);
+    preparation->is_under_way = NULL;
+}
+
 static double longest_pause(const Preparation *preparation) {
     StreamSite *site = preparation->site;
     os_lock(&site->site.mutex);
     double nanos = stream_site_jvm_nanos(site, range_size(preparation->portions[0].elements));
     os_unlock(&site->site.mutex);
-    return nanos < SHORT_CALL_NANOS ? LOOP_PAUSE_NANOS : START_PAUSE_NANOS;
+    return nanos < LOOP_CALL_NANOS ? LOOP_PAUSE_NANOS : START_PAUSE_NANOS;
 }
 
 // Returns false if the job has been put off. After the start, the real device may change the verdict.
@@ -183,6 +194,7 @@ static bool prepare_portion(Preparation *preparation, Portion portion) {
     };
     for (int taken = 0; taken < STEPS; taken++) {
         NextStep step = take_step(preparation, portion);
+        note_compiled(preparation);
         if (step == STEP_COMPILED) continue;
         if (step != STEP_START) break;
         if (background_put_off(&preparation->job, longest_pause(preparation))) return false;
@@ -199,25 +211,29 @@ static void run_all_steps(Job *job) {
     for (int index = portions[0].elements.low == portions[1].elements.low; index < 2; index++)
         if (!prepare_portion(preparation, portions[index])) return;
     plan_release(&preparation->plan, engine.host->world);
-    free(preparation);
     os_lock(&site->mutex);
-    site->preparing = false;
+    if (preparation->is_under_way) *preparation->is_under_way = false;
+    site->jobs--;
     site->gate.smallest = 0;
     site_close_if_off(site);
     os_unlock(&site->mutex);
+    free(preparation);
 }
 
-void prepare_soon(StreamSite *site, Portion rest, Range whole, Depth depth) {
+// A loop may call one site with several arrangements of objects, and needs a kernel for each.
+void prepare_soon(StreamSite *site, Variant *variant, Portion rest, Range whole, Depth depth) {
     const World *world = engine.host->world;
-    Preparation *preparation = site->site.preparing ? NULL : malloc(sizeof *preparation);
+    bool *is_under_way = variant ? &variant->is_being_prepared : &site->is_being_compiled;
+    Preparation *preparation = *is_under_way ? NULL : malloc(sizeof *preparation);
     if (!preparation) return;
     Plan *plan = &preparation->plan;
     const Plan *original = rest.plan;
     rest.plan = NULL;
-    *preparation = (Preparation){{.run = run_all_steps}, site, *original, {rest, rest}, depth};
+    *preparation = (Preparation){{.run = run_all_steps}, site, *original, {rest, rest}, depth, is_under_way};
     preparation->portions[0].elements = whole;
-    site->site.preparing = plan_convert(plan, world->retain_softly) && background_post(&preparation->job);
-    if (site->site.preparing) return;
+    *is_under_way = plan_convert(plan, world->retain_softly) && background_post(&preparation->job);
+    site->site.jobs += *is_under_way;
+    if (*is_under_way) return;
     plan_release(plan, world);
     free(preparation);
 }

@@ -34,7 +34,7 @@ typedef struct Site {
     const void *decision;
     Error reason;
     History *history; // NULL without a report
-    bool preparing;   // the background thread has a job for it
+    int jobs;         // that the background thread has for it
 } Site;
 
 // Makes a zeroed struct that starts with a Site.

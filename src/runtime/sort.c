@@ -57,7 +57,7 @@ static void prepare(Job *job) {
     site->unable = tried && !able;
     if (site->unable) site_explain_failure(&site->site, &error);
     site_close_if_off(&site->site);
-    site->site.preparing = false;
+    site->site.jobs = 0;
     os_unlock(&site->site.mutex);
 }
 
@@ -68,12 +68,12 @@ static void prepare_and_free(Job *job) {
 }
 
 static void post_preparation(SortSite *site, size_t count) {
-    if (site->site.preparing) return;
+    if (site->site.jobs) return;
     Preparation *preparation = malloc(sizeof *preparation);
     if (!preparation) return;
     *preparation = (Preparation){{.run = prepare_and_free}, site, count};
-    site->site.preparing = background_post(&preparation->job);
-    if (!site->site.preparing) free(preparation);
+    site->site.jobs = background_post(&preparation->job);
+    if (!site->site.jobs) free(preparation);
 }
 
 // Needs the site's mutex.

@@ -19,6 +19,7 @@ typedef struct Variant {
     double roster_nanos; // of its rosters in its last chain. For the thread that has the chain
 
     // Under the site's mutex:
+    bool is_being_prepared;
     double jvm_nanos_when_compiled;
     Extent *extents;        // by region id: its tables, in the last call that listed them
     Listed *listed;         // by slot id, likewise
@@ -46,6 +47,7 @@ typedef struct {
     JvmSpeed speed;              // for a cycle of the estimated work
     double cycles_per_element;   // in the last call that was assessed; 0 before the first
     bool is_hopeless;            // the last call that was assessed belonged on the JVM by a wide margin
+    bool is_being_compiled;      // for a call that no variant fits
     bool chain_pays;             // the last chain through it did
     bool chain_lacked_kernel;    // the last one, for one of its calls
     atomic_bool wants_residency; // so it is worth preparing even if a call by itself does not pay

@@ -52,7 +52,7 @@ static bool retire_variants(StreamSite *site, bool retires_all) {
 // A call notes its chain before it ends, so the order of the tests matters.
 static bool is_at_rest(StreamSite *site) {
     os_lock(&site->site.mutex);
-    bool rests = !site->open_calls && !chain_is_running(site->last_chain) && !site->site.preparing;
+    bool rests = !site->open_calls && !chain_is_running(site->last_chain) && !site->site.jobs;
     os_unlock(&site->site.mutex);
     return rests;
 }

@@ -26,6 +26,7 @@ static const double HURRY_NANOS = 600e6, WARM_NANOS = 120e6;
 // Each of a loop's short calls waits for its slowest thread, so the start costs it more than one core. It
 // then waits until the program has left cores to spare for START_PAUSE_NANOS, or this long at the most.
 static const double LOOP_PAUSE_NANOS = 1e9;
+static const double LOOP_CALL_NANOS = 50e6; // as long as such a call may look before the JIT compiler is done
 static const double LOAD_SAMPLE_NANOS = 50e6;
 // A first measurement includes the JIT compiler's warm-up, which matters little in one this long.
 static const double TRUSTED_NANOS = 300e6;

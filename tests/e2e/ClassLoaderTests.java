@@ -1,9 +1,5 @@
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 
 /** Applications that are deployed again, side by side or redefined get their own kernels, and leave nothing behind. */
 final class ClassLoaderTests implements Suite {
@@ -27,7 +23,7 @@ final class ClassLoaderTests implements Suite {
         });
         plan.once("twoClassesOfOneName", trial -> expectOffloaded(trial, 4, deployer("sideBySide")));
         plan.onMiddleJdk("redefinitions",
-                trial -> expectOffloaded(trial, ROUNDS, List.of("-javaagent:" + instrumentingAgent(trial), deployer("redefine", ROUNDS))));
+                trial -> expectOffloaded(trial, ROUNDS, List.of(trial.javaAgentFlag("Deployer"), deployer("redefine", ROUNDS))));
     }
 
     static List<Object> deployer(Object... arguments) {
@@ -48,15 +44,5 @@ final class ClassLoaderTests implements Suite {
         Expect.that(modules.get(0) >= STREAMS, "a module for each stream", modules);
         Expect.that(modules.subList(rounds / 2, rounds).stream().anyMatch(count -> count <= 3 * modules.get(0)),
                 "the modules of unloaded classes to go", modules);
-    }
-
-    private static Path instrumentingAgent(Trial trial) throws Exception {
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().putValue("Premain-Class", "Deployer");
-        manifest.getMainAttributes().putValue("Can-Redefine-Classes", "true");
-        Path jar = trial.folder().resolve("agent.jar");
-        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-        return jar;
     }
 }

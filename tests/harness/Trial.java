@@ -1,7 +1,11 @@
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 
 /** One run of one test: its JDK, an empty folder of its own, and commands that start in that folder. */
 record Trial(Jdk jdk, Path folder) {
@@ -46,6 +50,17 @@ record Trial(Jdk jdk, Path folder) {
     /** The jwarp command, for which the word java means this trial's JDK. */
     Command launcher(Object... arguments) {
         return command(Build.LAUNCHER).add(arguments).variable("JAVA_HOME", jdk.home());
+    }
+
+    /** For a Java agent whose class is on the program's class path. */
+    String javaAgentFlag(String className) throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().putValue("Premain-Class", className);
+        manifest.getMainAttributes().putValue("Can-Redefine-Classes", "true");
+        Path jar = folder.resolve("agent.jar");
+        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+        return "-javaagent:" + jar;
     }
 
     /** Skips the test unless this JDK starts with the flags. */

@@ -76,7 +76,7 @@ static void judge(Job *job) {
         plan_convert(&plan, world->referent) && assess_compiled(&assessment, site, judging->portion);
     os_lock(&site->site.mutex);
     if (is_assessed) give_verdict(site, &assessment);
-    site->site.preparing = false;
+    site->site.jobs = 0;
     os_unlock(&site->site.mutex);
     assessment_release(&assessment);
     plan_release(&plan, world);
@@ -93,9 +93,8 @@ static void judge_soon(StreamSite *site, Portion whole) {
     site->survey.awaiting = NULL;
     site->survey.judged_at = site->site.jvm_nanos;
     *judging = (Judging){{.run = judge}, site, *whole.plan, whole};
-    site->site.preparing =
-        plan_convert(&judging->plan, world->retain_softly) && background_post(&judging->job);
-    if (site->site.preparing) return;
+    site->site.jobs = plan_convert(&judging->plan, world->retain_softly) && background_post(&judging->job);
+    if (site->site.jobs) return;
     plan_release(&judging->plan, world);
     free(judging);
 }
@@ -104,7 +103,7 @@ void survey_timed_call(StreamSite *site, Portion whole) {
     os_lock(&site->site.mutex);
     bool is_due = site->site.jvm_nanos >= MAX(JUDGED_SITE_NANOS, REJUDGING_FACTOR * site->survey.judged_at) ||
                   (site->survey.judged_at == 0 && chain_needs_every_site());
-    if (is_due && !site->site.preparing) judge_soon(site, whole);
+    if (is_due && !site->site.jobs) judge_soon(site, whole);
     os_unlock(&site->site.mutex);
 }
 
