@@ -39,9 +39,9 @@ static const Patch PREFIX_PATCH = {PATCH_RECEIVER, "compute", "()V",
 // The embedded classes whose names start alike. They are in order of name, which puts superclasses first.
 static struct Stubs {
     const char *prefix;
-    bool are_defined;
-} memory_stubs = {"JwarpMemory", false}, sort_stubs = {"JwarpSort", false},
-  stream_stubs = {"JwarpStream", false};
+    bool is_under_way, are_defined;
+} memory_stubs = {.prefix = "JwarpMemory"}, sort_stubs = {.prefix = "JwarpSort"},
+  stream_stubs = {.prefix = "JwarpStream"};
 
 static const struct Target {
     const char *name, *stub;
@@ -62,26 +62,35 @@ static const struct Target {
 static OsMutex mutex = OS_MUTEX_INIT;
 
 static bool define_stubs(JNIEnv *jni, struct Stubs *stubs) {
-    for (const EmbeddedFile *file = STUB_CLASSES; file->name && !stubs->are_defined; file++) {
+    if (stubs->is_under_way) return false;
+    stubs->is_under_way = true;
+    bool has_failed = false;
+    for (const EmbeddedFile *file = STUB_CLASSES; file->name && !stubs->are_defined && !has_failed; file++) {
         if (strncmp(file->name, stubs->prefix, strlen(stubs->prefix)) != 0) continue;
         jclass defined = (*jni)->DefineClass(jni, NULL, NULL, (const jbyte *)file->bytes, (jsize)file->size);
-        if (clear_exception(jni)) return false;
+        has_failed = clear_exception(jni);
         (*jni)->DeleteLocalRef(jni, defined);
     }
-    return stubs->are_defined = true;
+    stubs->is_under_way = false;
+    return stubs->are_defined = !has_failed;
+}
+
+// Another agent's transformer sees each stub, and may load a target meanwhile.
+static bool define_with_memory_stubs(JNIEnv *jni, struct Stubs *stubs) {
+    static _Thread_local int depth;
+    if (!depth++) os_lock(&mutex);
+    bool are_defined = define_stubs(jni, &memory_stubs) && define_stubs(jni, stubs);
+    if (!--depth) os_unlock(&mutex);
+    return are_defined;
 }
 
 static bool provide_stubs(JNIEnv *jni, const struct Target *target, Error *error) {
-    os_lock(&mutex);
-    bool provided = define_stubs(jni, &memory_stubs) && define_stubs(jni, target->stubs);
-    os_unlock(&mutex);
-    return provided || fail(error, "the JVM does not accept jwarp's stubs");
+    return define_with_memory_stubs(jni, target->stubs) ||
+           fail(error, "the JVM does not accept jwarp's stubs");
 }
 
 void hooks_define_memory_stubs(JNIEnv *jni) {
-    os_lock(&mutex);
-    define_stubs(jni, &memory_stubs);
-    os_unlock(&mutex);
+    define_with_memory_stubs(jni, &memory_stubs);
 }
 
 static void warm_up(Job *job) {
