@@ -112,6 +112,7 @@ final class Bench {
             case "--hand" -> {
                 runsHand = !oneOf("run|skip|only", value).equals("skip");
                 if (value.equals("only")) mode = Mode.HAND_ONLY;
+                else if (mode == Mode.HAND_ONLY) mode = Mode.WORKLOADS;
             }
             case "--markdown" -> isMarkdown = true;
             case "--chart" -> chart = writable(Path.of(value).toAbsolutePath());
