@@ -39,9 +39,9 @@ static const Patch PREFIX_PATCH = {PATCH_RECEIVER, "compute", "()V",
 // The embedded classes whose names start alike. They are in order of name, which puts superclasses first.
 static struct Stubs {
     const char *prefix;
-    bool is_under_way, are_defined;
-} memory_stubs = {.prefix = "JwarpMemory"}, sort_stubs = {.prefix = "JwarpSort"},
-  stream_stubs = {.prefix = "JwarpStream"};
+    bool are_defined;
+} memory_stubs = {"JwarpMemory", false}, sort_stubs = {"JwarpSort", false},
+  stream_stubs = {"JwarpStream", false};
 
 static const struct Target {
     const char *name, *stub;
@@ -59,38 +59,38 @@ static const struct Target {
     PREFIX_TARGET("Double"),
 };
 
+// Loaded before any Java agent can add a transformer.
+static const char INSTRUMENTATION[] = "sun/instrument/InstrumentationImpl";
+
 static OsMutex mutex = OS_MUTEX_INIT;
 
 static bool define_stubs(JNIEnv *jni, struct Stubs *stubs) {
-    if (stubs->is_under_way) return false;
-    stubs->is_under_way = true;
-    bool has_failed = false;
-    for (const EmbeddedFile *file = STUB_CLASSES; file->name && !stubs->are_defined && !has_failed; file++) {
+    for (const EmbeddedFile *file = STUB_CLASSES; file->name && !stubs->are_defined; file++) {
         if (strncmp(file->name, stubs->prefix, strlen(stubs->prefix)) != 0) continue;
         jclass defined = (*jni)->DefineClass(jni, NULL, NULL, (const jbyte *)file->bytes, (jsize)file->size);
-        has_failed = clear_exception(jni);
+        if (clear_exception(jni)) return false;
         (*jni)->DeleteLocalRef(jni, defined);
     }
-    stubs->is_under_way = false;
-    return stubs->are_defined = !has_failed;
-}
-
-// Another agent's transformer sees each stub, and may load a target meanwhile.
-static bool define_with_memory_stubs(JNIEnv *jni, struct Stubs *stubs) {
-    static _Thread_local int depth;
-    if (!depth++) os_lock(&mutex);
-    bool are_defined = define_stubs(jni, &memory_stubs) && define_stubs(jni, stubs);
-    if (!--depth) os_unlock(&mutex);
-    return are_defined;
+    return stubs->are_defined = true;
 }
 
 static bool provide_stubs(JNIEnv *jni, const struct Target *target, Error *error) {
-    return define_with_memory_stubs(jni, target->stubs) ||
-           fail(error, "the JVM does not accept jwarp's stubs");
+    os_lock(&mutex);
+    bool provided = define_stubs(jni, &memory_stubs) && define_stubs(jni, target->stubs);
+    os_unlock(&mutex);
+    return provided || fail(error, "the JVM does not accept jwarp's stubs");
 }
 
 void hooks_define_memory_stubs(JNIEnv *jni) {
-    define_with_memory_stubs(jni, &memory_stubs);
+    os_lock(&mutex);
+    define_stubs(jni, &memory_stubs);
+    os_unlock(&mutex);
+}
+
+// A Java agent's transformer sees each stub and may need a target, so no stub can wait until that is loaded.
+static void define_all_stubs(JNIEnv *jni) {
+    for (const struct Target *target = TARGETS; target < TARGETS + COUNT_OF(TARGETS); target++)
+        provide_stubs(jni, target, &(Error){0});
 }
 
 static void warm_up(Job *job) {
@@ -121,8 +121,9 @@ void JNICALL hooks_on_class_file(jvmtiEnv *environment, JNIEnv *jni, jclass rede
     if (class_bytes_on_class_file(redefined, size, bytes, new_size, new_bytes)) return;
     if (redefined) redefinitions_note(name);
     if (loader || !name) return;
+    if (strcmp(name, INSTRUMENTATION) == 0) define_all_stubs(jni);
     warm_up_if_streams_may_follow(name);
-    monitoring_note_class(name, strlen(name));
+    monitoring_note_class(name);
     for (const struct Target *target = TARGETS; target < TARGETS + COUNT_OF(TARGETS); target++) {
         if (strcmp(name, target->name) != 0) continue;
         // The stub would regroup a prefix's operations.
@@ -142,33 +143,44 @@ void JNICALL hooks_on_class_file(jvmtiEnv *environment, JNIEnv *jni, jclass rede
     }
 }
 
-// Returns whether it is a target.
-static bool note_loaded_class(jclass type) {
-    char *signature;
-    if ((*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) != JVMTI_ERROR_NONE) return false;
-    monitoring_note_class(signature + 1, strlen(signature) - 2);
-    bool found = false;
-    for (size_t index = 0; index < COUNT_OF(TARGETS); index++) {
-        size_t length = strlen(TARGETS[index].name);
-        found |= strncmp(signature + 1, TARGETS[index].name, length) == 0 && signature[length + 1] == ';';
+// Finds up to `most` of the boot loader's classes by their names.
+static int find_loaded(JNIEnv *jni, bool (*is_wanted)(const char *name), jclass *found, int most) {
+    jint count;
+    jclass *loaded;
+    int found_count = 0;
+    if ((*jvmti)->GetClassLoaderClasses(jvmti, NULL, &count, &loaded) != JVMTI_ERROR_NONE) return 0;
+    if ((*jni)->EnsureLocalCapacity(jni, count + 16) != JNI_OK) clear_exception(jni);
+    for (int index = 0; index < count; index++) {
+        char *signature = NULL;
+        if ((*jvmti)->GetClassSignature(jvmti, loaded[index], &signature, NULL) == JVMTI_ERROR_NONE)
+            signature[strlen(signature) - 1] = 0;
+        if (signature && is_wanted(signature + 1) && found_count < most)
+            found[found_count++] = loaded[index];
+        else
+            (*jni)->DeleteLocalRef(jni, loaded[index]);
+        jvmti_free(signature);
     }
-    jvmti_free(signature);
+    jvmti_free(loaded);
+    return found_count;
+}
+
+static bool is_instrumentation(const char *name) {
+    return strcmp(name, INSTRUMENTATION) == 0;
+}
+
+// Returns whether it is a target.
+static bool note_loaded_class(const char *name) {
+    monitoring_note_class(name);
+    bool found = false;
+    for (size_t index = 0; index < COUNT_OF(TARGETS); index++)
+        found |= strcmp(name, TARGETS[index].name) == 0;
     return found;
 }
 
 // Another agent, or the JVM's cache of linked classes, may have loaded a target already.
 static void retransform_loaded_targets(JNIEnv *jni) {
-    jint count;
-    jclass *loaded, found[COUNT_OF(TARGETS)];
-    int found_count = 0;
-    if ((*jvmti)->GetClassLoaderClasses(jvmti, NULL, &count, &loaded) != JVMTI_ERROR_NONE) return;
-    if ((*jni)->EnsureLocalCapacity(jni, count + 16) != JNI_OK) clear_exception(jni);
-    for (int index = 0; index < count; index++)
-        if (note_loaded_class(loaded[index]) && found_count < (int)COUNT_OF(TARGETS))
-            found[found_count++] = loaded[index];
-        else
-            (*jni)->DeleteLocalRef(jni, loaded[index]);
-    jvmti_free(loaded);
+    jclass found[COUNT_OF(TARGETS)];
+    int found_count = find_loaded(jni, note_loaded_class, found, COUNT_OF(found));
     if (!found_count) return;
     jvmtiError status = (*jvmti)->RetransformClasses(jvmti, found_count, found);
     if (status != JVMTI_ERROR_NONE)
@@ -181,6 +193,7 @@ bool hooks_install(JNIEnv *jni, Error *error) {
                                 .can_get_line_numbers = 1,
                                 .can_get_source_file_name = 1,
                                 .can_retransform_classes = 1};
+    if (find_loaded(jni, is_instrumentation, &(jclass){0}, 1)) define_all_stubs(jni);
     if ((*jvmti)->AddCapabilities(jvmti, &wanted) != JVMTI_ERROR_NONE ||
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, NULL) !=
             JVMTI_ERROR_NONE)

@@ -85,7 +85,7 @@ bool redefinitions_exist(void);
 bool redefinitions_may_include(uint16_t hash);
 
 // monitoring.c: to be told of each class of the boot loader, by a name with slashes.
-void monitoring_note_class(const char *name, size_t length);
+void monitoring_note_class(const char *name);
 
 // class_bytes.c: JVMTI shows a loaded class's file only to the hook.
 void class_bytes(jclass type, Buffer *bytes);

@@ -135,11 +135,11 @@ static void *join_service(void *argument) {
     return NULL;
 }
 
-void monitoring_note_class(const char *name, size_t length) {
+void monitoring_note_class(const char *name) {
     const unsigned all_signs = (1U << COUNT_OF(services->signs)) - 1;
     for (struct Service *service = services; service < services + COUNT_OF(services); service++) {
         for (unsigned sign = 0; sign < COUNT_OF(service->signs); sign++) {
-            if (strncmp(service->signs[sign], name, length) != 0 || service->signs[sign][length]) continue;
+            if (strcmp(service->signs[sign], name) != 0) continue;
             unsigned before = atomic_fetch_or(&service->seen_signs, 1U << sign);
             OsThread thread;
             if (before != all_signs && (before | 1U << sign) == all_signs)

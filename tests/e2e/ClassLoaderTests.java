@@ -24,6 +24,14 @@ final class ClassLoaderTests implements Suite {
         plan.once("twoClassesOfOneName", trial -> expectOffloaded(trial, 4, deployer("sideBySide")));
         plan.onMiddleJdk("redefinitions",
                 trial -> expectOffloaded(trial, ROUNDS, List.of(trial.javaAgentFlag("Deployer"), deployer("redefine", ROUNDS))));
+        plan.onEveryJdk("aTransformerSorts", trial -> {
+            String jwarp = Build.agentFlag(Trial.FORCED), other = trial.javaAgentFlag("SortingAgent");
+            for (List<String> agents : List.of(List.of(jwarp, other), List.of(other, jwarp))) {
+                Command.Result result = trial.plain(agents, Build.program("programs", "SortingAgent")).run().succeeded();
+                Expect.equal("65536\n", result.out(), result);
+                Expect.equal(2L, trial.report().offloaded(), trial.report());
+            }
+        });
     }
 
     static List<Object> deployer(Object... arguments) {

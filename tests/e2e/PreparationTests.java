@@ -18,11 +18,6 @@ final class PreparationTests implements Suite {
             Report report = runWithHeldKernels(trial, "twoSites", 1);
             Expect.that(report.offloaded() <= 4, "the loop to stay on the JVM", report);
         });
-        plan.onEveryJdk("anotherAgentSortsMeanwhile", trial -> {
-            Command.Result result = trial.withAgent(Trial.FORCED, trial.javaAgentFlag("Preparing"), PROGRAM, "sum").run().succeeded();
-            Expect.equal("45\n", result.out(), result);
-            Expect.that(trial.report().within("Preparing").offloaded() == 1, "the stream to be offloaded", trial.report());
-        });
     }
 
     /** The emulator's compiler lets `free` kernels through, and holds up the next. */

@@ -1,11 +1,6 @@
 import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
-import java.lang.instrument.Instrumentation;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.ProtectionDomain;
-import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,7 +21,7 @@ final class Preparing {
             case "endsAtOnce" -> IntStream.range(0, 40).parallel().forEach(i -> spin());
             case "twoArrangements" -> twoArrangements();
             case "twoSites" -> twoSites();
-            default -> System.out.println(IntStream.range(0, 10).parallel().sum());
+            default -> throw new IllegalArgumentException(args[0]);
         }
     }
 
@@ -70,16 +65,5 @@ final class Preparing {
             wasHeld = Files.exists(HELD);
             for (int count = 0; count < STEPS; count++) step.run();
         }
-    }
-
-    /** As an agent, whose first sort comes while jwarp defines its stubs for streams. */
-    public static void premain(String options, Instrumentation instrumentation) {
-        instrumentation.addTransformer(new ClassFileTransformer() {
-            @Override
-            public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-                if (name == null && new String(bytes, StandardCharsets.ISO_8859_1).contains("JwarpStreamTask")) Arrays.sort(new float[] {2, 1});
-                return null;
-            }
-        });
     }
 }
