@@ -16,7 +16,7 @@ final class PreparationTests implements Suite {
         plan.once("eachArrangementOfALoopGetsItsKernel", trial -> runWithHeldKernels(trial, "twoArrangements", 0));
         plan.once("aLoopWaitsForAllItsKernels", trial -> {
             Report report = runWithHeldKernels(trial, "twoSites", 1);
-            Expect.that(report.offloaded() <= 4, "the loop to stay on the JVM", report);
+            Expect.equal(0L, report.offloaded(), report);
         });
     }
 
@@ -24,7 +24,7 @@ final class PreparationTests implements Suite {
     private static Report runWithHeldKernels(Trial trial, String name, int free) throws Exception {
         Path compiler = Files.writeString(trial.folder().resolve("holding"), """
                 #!/bin/sh
-                echo >>builds
+                case "$*" in *-shared*) echo >>builds ;; *) exec c++ "$@" ;; esac
                 while [ "$(wc -l <builds)" -gt %d ] && [ ! -e go ]; do touch held; sleep 0.1; done
                 exec c++ "$@"
                 """.formatted(free));
