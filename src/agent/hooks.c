@@ -103,14 +103,24 @@ static void warm_up(Job *job) {
     clear_exception(jni);
 }
 
-// The first hook and the first use of the stubs take a few milliseconds. The JVM needs longer than that for
-// its first lambda, so another core does them meanwhile.
-static void warm_up_if_streams_may_follow(const char *name) {
+static bool mentions_streams(const unsigned char *bytes, size_t size) {
+    static const char PACKAGE[] = "java/util/stream/";
+    const unsigned char *end = bytes + size;
+    for (const unsigned char *at = bytes; (at = memchr(at, PACKAGE[0], (size_t)(end - at))); at++)
+        if ((size_t)(end - at) >= strlen(PACKAGE) && memcmp(at, PACKAGE, strlen(PACKAGE)) == 0) return true;
+    return false;
+}
+
+// The first hook and the first use of the stubs take a few milliseconds, so another core does them while the
+// program sets itself up, or the JVM its first lambda.
+static void warm_up_if_streams_may_follow(jobject loader, const char *name, const unsigned char *bytes,
+                                          size_t size) {
     static Job job = {.run = warm_up};
     static atomic_bool is_posted;
     if (is_posted || engine.cores == 1 || engine_state() == ENGINE_OFF) return;
-    bool is_sign = strcmp(name, "java/lang/invoke/InvokerBytecodeGenerator") == 0 ||
-                   strcmp(name, "java/util/stream/BaseStream") == 0;
+    bool is_sign = loader ? mentions_streams(bytes, size)
+                          : strcmp(name, "java/lang/invoke/InvokerBytecodeGenerator") == 0 ||
+                                strcmp(name, "java/util/stream/BaseStream") == 0;
     if (is_sign && !atomic_exchange(&is_posted, true)) background_post(&job);
 }
 
@@ -120,9 +130,10 @@ void JNICALL hooks_on_class_file(jvmtiEnv *environment, JNIEnv *jni, jclass rede
     (void)domain;
     if (class_bytes_on_class_file(redefined, size, bytes, new_size, new_bytes)) return;
     if (redefined) redefinitions_note(name);
-    if (loader || !name) return;
+    if (!name) return;
+    warm_up_if_streams_may_follow(loader, name, bytes, (size_t)size);
+    if (loader) return;
     if (strcmp(name, INSTRUMENTATION) == 0) define_all_stubs(jni);
-    warm_up_if_streams_may_follow(name);
     monitoring_note_class(name);
     for (const struct Target *target = TARGETS; target < TARGETS + COUNT_OF(TARGETS); target++) {
         if (strcmp(name, target->name) != 0) continue;
