@@ -60,7 +60,9 @@ static const struct Target {
 };
 
 // Loaded before any Java agent can add a transformer.
-static const char INSTRUMENTATION[] = "sun/instrument/InstrumentationImpl";
+static bool is_instrumentation(const char *name) {
+    return strcmp(name, "sun/instrument/InstrumentationImpl") == 0;
+}
 
 static OsMutex mutex = OS_MUTEX_INIT;
 
@@ -133,7 +135,7 @@ void JNICALL hooks_on_class_file(jvmtiEnv *environment, JNIEnv *jni, jclass rede
     if (!name) return;
     warm_up_if_streams_may_follow(loader, name, bytes, (size_t)size);
     if (loader) return;
-    if (strcmp(name, INSTRUMENTATION) == 0) define_all_stubs(jni);
+    if (is_instrumentation(name)) define_all_stubs(jni);
     monitoring_note_class(name);
     for (const struct Target *target = TARGETS; target < TARGETS + COUNT_OF(TARGETS); target++) {
         if (strcmp(name, target->name) != 0) continue;
@@ -173,10 +175,6 @@ static int find_loaded(JNIEnv *jni, bool (*is_wanted)(const char *name), jclass 
     }
     jvmti_free(loaded);
     return found_count;
-}
-
-static bool is_instrumentation(const char *name) {
-    return strcmp(name, INSTRUMENTATION) == 0;
 }
 
 // Returns whether it is a target.
